@@ -1,0 +1,1 @@
+"""The vocabulary that every step shares. It imports nothing else of qlint."""

@@ -1,0 +1,32 @@
+"""The objects that belong together, and how much of the real cluster they are."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from qlint.core.kinds import Kind
+from qlint.core.manifests import Manifest, Ref
+from qlint.core.settings import Settings
+
+
+class Coverage(Protocol):
+    """Whether an absence from the inputs proves an absence from the cluster.
+
+    An answer of `None` means that it does. Any other is a clause that says what is missing.
+    """
+
+    def doubt(self, ref: Ref) -> str | None:
+        """Why `ref` may exist although no manifest of this cluster defines it."""
+
+    def doubt_all(self, kind: Kind, namespace: str = "") -> str | None:
+        """Why there may be more objects of a kind than the manifests show."""
+
+
+class Cluster(Struct, frozen=True, eq=False):
+    name: str
+    """The configured name, or the relative path of the root that stands for it."""
+    manifests: Sequence[Manifest]
+    """In input order. A later definition of an object replaces an earlier one."""
+    settings: Settings
+    coverage: Coverage

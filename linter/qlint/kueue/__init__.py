@@ -1,0 +1,1 @@
+"""Kueue: its webhooks, its objects and its scheduler."""

@@ -1,0 +1,1 @@
+"""Loading rules, running them, and turning what they yield into findings."""

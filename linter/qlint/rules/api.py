@@ -1,0 +1,88 @@
+"""What a rule is, and what it yields."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+
+from msgspec import Struct
+
+from qlint.core.documents import KeyPath, Part, Span
+from qlint.core.edits import Proposal
+from qlint.core.manifests import Manifest
+from qlint.core.options import Severity
+from qlint.core.settings import Scope
+
+if TYPE_CHECKING:
+    from qlint.analysis import Analysis
+    from qlint.core.inputs import Inputs
+
+Example = str | Mapping[str, str]
+"""YAML, or several files by name."""
+
+
+class Mark(Struct, frozen=True):
+    """A place, with the few words that a code frame shows under it."""
+
+    subject: Manifest | Span
+    path: KeyPath = ()
+    label: str = ""
+    part: Part = "value"
+
+
+class Problem(Struct, frozen=True):
+    """One fault. Its message stands alone on one line: it names the object, and has the numbers."""
+
+    message: str
+    at: Mark
+    related: Sequence[Mark] = ()
+    notes: Sequence[str] = ()
+    affects: Sequence[Manifest] = ()
+    doubt: str | None = None
+    """What the inputs leave open. It becomes a note, and makes an error a warning."""
+    severity: Severity | None = None
+    """Where this one differs from its rule's."""
+    proposals: Callable[[], Iterable[Proposal]] | None = None
+    """Best first. Called only when fixes are wanted, and offered only once they are checked."""
+
+
+class Rule(Struct, frozen=True, kw_only=True, eq=False):
+    name: str
+    severity: Severity
+    summary: str
+    """One sentence on what it finds."""
+    why: str
+    """What happens in the cluster, and what to do. Paragraphs of Markdown."""
+    failing: Example
+    passing: Example
+    example_scope: Scope = "complete"
+    options: Mapping[str, Any] = {}
+    """Defaults. The generator takes each as a keyword argument, with `_` for `-`."""
+    reads: Literal["cluster", "inputs"]
+    check: Callable[..., Iterable[Problem]]
+
+
+class _RequiredFacts(TypedDict):
+    name: str
+    severity: Severity
+    summary: str
+    why: str
+    failing: Example
+    passing: Example
+
+
+class _Facts(_RequiredFacts, total=False):
+    example_scope: Scope
+    options: Mapping[str, Any]
+
+
+ClusterCheck = Callable[["Analysis"], Iterable[Problem]] | Callable[..., Iterable[Problem]]
+InputCheck = Callable[["Inputs"], Iterable[Problem]]
+
+
+def rule(**facts: Unpack[_Facts]) -> Callable[[ClusterCheck], Rule]:
+    """Declare a generator that is given each cluster's `Analysis`."""
+    return lambda check: Rule(reads="cluster", check=check, **facts)
+
+
+def input_rule(**facts: Unpack[_Facts]) -> Callable[[InputCheck], Rule]:
+    """Declare a generator that is given the `Inputs`, once a run."""
+    return lambda check: Rule(reads="inputs", check=check, **facts)

@@ -1,0 +1,1 @@
+"""The built-in rules, by system. They load through the `qlint.rules` entry point like any others."""

@@ -1,0 +1,1 @@
+"""JSON Schemas, and the tables of what each release supports."""
