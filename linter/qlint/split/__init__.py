@@ -1,0 +1,1 @@
+"""Decides which documents make up one cluster, and how complete that picture is."""
