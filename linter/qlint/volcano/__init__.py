@@ -1,0 +1,1 @@
+"""Volcano: its installation, webhooks, queue trees and scheduler."""
