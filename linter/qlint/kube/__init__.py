@@ -1,0 +1,1 @@
+"""The parts of Kubernetes that all three schedulers build on."""
