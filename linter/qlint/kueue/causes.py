@@ -1,0 +1,145 @@
+"""Why a queue is not ready, or a workload is never admitted."""
+
+from typing import Literal
+
+from qlint.core.manifests import Ref
+from qlint.core.outcomes import Cause
+from qlint.core.unknown import Count
+from qlint.kueue.queues import ClusterQueue, Cohort, Topology
+from qlint.kueue.trials import Row, Trial
+from qlint.kueue.workload import PodSet, Workload
+
+
+class QueueStopped(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """A deliberate hold on a ClusterQueue or LocalQueue."""
+
+    policy: str
+
+
+class Dangling(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """The name at `path` is of an object that does not exist. Only its subclasses occur."""
+
+    target: Ref
+
+
+class FlavorMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a ClusterQueue."""
+
+
+class CheckMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a ClusterQueue."""
+
+
+class CheckConfigMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is an AdmissionCheck; or a MultiKueueConfig, none of whose clusters exists."""
+
+
+class TopologyMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a ResourceFlavor that a queue uses."""
+
+
+class ClusterQueueMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a LocalQueue."""
+
+
+class LocalQueueMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a job."""
+
+
+class QueueNotNamed(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """Kueue manages the job, which names no queue."""
+
+    namespace: str
+
+
+class CheckParametersWrong(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """An AdmissionCheck of one of Kueue's own controllers names no parameters, or some of another kind."""
+
+    wanted: str
+    """The kind that its controller reads."""
+
+
+class MultiKueueMisused(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a ClusterQueue."""
+
+    fault: Literal["several", "per-flavor", "with-provisioning"]
+    checks: tuple[str, ...]
+
+
+class CohortCycle(Cause, frozen=True, kw_only=True, cache_hash=True):
+    ring: tuple[Cohort, ...]
+    """From the subject on, each followed by its parent."""
+
+
+class NamespaceSelectorMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a ClusterQueue that a workload is sent to."""
+
+
+class NamespaceNotSelected(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """The subject is a ClusterQueue."""
+
+    queue: ClusterQueue
+    namespace: str
+
+
+class Misfit(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """A workload does not fit its queue. Only its subclasses occur. The subject is the pod set's source."""
+
+    workload: Workload
+    index: int
+    """Of the pod set at fault."""
+    count: Count
+    """How many pods the numbers are for: under partial admission, the fewest that it accepts."""
+    queue: ClusterQueue
+
+    @property
+    def pod_set(self) -> PodSet:
+        return self.workload.pod_sets[self.index]
+
+
+class ResourceNotCovered(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    resources: tuple[str, ...]
+    """All that the workload asks for and the queue lacks. The pod set asks for the first."""
+
+
+class NoEligibleFlavor(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    trials: tuple[Trial, ...]
+    """Each flavor of one resource group. All have obstacles."""
+
+
+class ExceedsCapacity(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    trials: tuple[Trial, ...]
+    """Each flavor of one resource group. All have obstacles or shortages, and one has only shortages."""
+    search_cut: bool = False
+    """The search for another assignment ran out of steps, so there may be one that Kueue misses."""
+
+
+class NoRoomOnNodes(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    trials: tuple[Trial, ...]
+    """Each flavor of one resource group. At least one has `room` set."""
+
+
+class TopologyUnassignable(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    """The pod set is placed by topology, so it needs exactly one flavor that has one."""
+
+    flavors: tuple[str, ...]
+    """Those that it got: none, as when it asks for nothing, or several."""
+
+
+class SlicesMisordered(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    """A level of slices is wider than the level that should contain it."""
+
+    inner: str
+    outer: str
+    topology: Topology
+
+
+class AssignmentMissed(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    """An assignment fits, and Kueue's order never comes to it."""
+
+    tried: tuple[Row, ...]
+    """Kueue's first attempt, up to the pod set at fault. `Trial.chosen` marks what each took."""
+    fitting: tuple[Row, ...]
+    """The assignment that fits, for every pod set."""
+    endless: bool
+    """Kueue goes on retrying for ever."""
