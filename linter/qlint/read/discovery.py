@@ -1,0 +1,135 @@
+"""Find the files under the paths that were asked for."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+
+from qlint.core.documents import Span
+from qlint.core.errors import QlintError
+from qlint.read.decoding import decode
+from qlint.read.files import FileSource, is_within, joined, shown
+from qlint.read.notices import Unreadable
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_LICENCES = ("LICENSE", "LICENCE", "COPYING", "License", "license")
+
+
+class Found(Struct):
+    files: dict[str, bool] = field(default_factory=dict)
+    """In input order, each with whether it was named itself."""
+    projects: set[str] = field(default_factory=set)
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+
+class _Patterns(Struct, frozen=True):
+    """Ignore patterns, and how a walked path becomes relative to the folder that has them."""
+
+    spec: "GitIgnoreSpec"
+    drop: int = 0
+    prefix: str = ""
+
+    def ignores(self, path: str) -> bool | None:
+        return self.spec.check_file(self.prefix + path[self.drop :]).include
+
+
+def discover(source: FileSource, paths: Sequence[str], exclude: Sequence[str] = ()) -> Found:
+    """A path that is named is read even if it is hidden or ignored; `exclude` spares only folders that."""
+    found = Found()
+    excluded = _compile(exclude) if exclude else None
+    for path in map(shown, paths):
+        kind = source.kind(path)
+        if kind is None:
+            raise QlintError(f"{path}: no such file or folder")
+        if kind == "folder":
+            _walk(source, path, excluded, found)
+        else:
+            found.files[path] = True
+    return found
+
+
+def _walk(source: FileSource, top: str, excluded: "GitIgnoreSpec | None", found: Found) -> None:
+    overriding = []
+    if excluded:
+        # Outside the working directory, patterns are taken from the folder that was named.
+        patterns = _Patterns(excluded, 0 if is_within(top, ".") else len(_prefix(top)))
+        overriding = [] if top != "." and patterns.ignores(top + "/") else [patterns]
+    pending: list[tuple[str, list[_Patterns] | None]] = [(top, _inherited(source, top))]
+    while pending:
+        path, ignores = pending.pop()
+        if ignores is None:
+            found.files.setdefault(path, False)
+            continue
+        try:
+            entries = source.entries(path)
+        except OSError as error:
+            found.unreadable.append(Unreadable(Span(path), error.strerror or str(error)))
+            continue
+        prefix = _prefix(path)
+        if ".gitignore" in entries and (spec := _read_patterns(source, prefix + ".gitignore")):
+            ignores = [_Patterns(spec, len(prefix)), *ignores]
+        patterns_here = overriding + ignores
+        for name in sorted(entries, reverse=True):
+            child, kind = prefix + name, entries[name]
+            if name == ".git" or (name.startswith(_LICENCES) and _is_licence(name, kind)):
+                found.projects.add(path)
+            if kind == "link" and source.kind(child) == "folder":
+                continue
+            if kind != "folder":
+                if not (patterns_here and _is_ignored(child, patterns_here)):
+                    pending.append((child, None))
+            elif name[0] != "." and not _is_ignored(child + "/", patterns_here):
+                pending.append((child, ignores))
+
+
+def _prefix(folder: str) -> str:
+    return "" if folder == "." else folder.rstrip("/") + "/"
+
+
+def _is_licence(name: str, kind: str) -> bool:
+    return kind != "folder" and os.path.splitext(name)[1].lower() in ("", ".md", ".txt", ".rst")
+
+
+def _is_ignored(path: str, nearest_first: list[_Patterns]) -> bool:
+    for patterns in nearest_first:
+        if (ignored := patterns.ignores(path)) is not None:
+            return ignored
+    return False
+
+
+def _inherited(source: FileSource, top: str) -> list[_Patterns]:
+    """The .gitignore files above `top` in its repository, unless they ignore `top` itself."""
+    inherited, folder, below = [], os.path.abspath(top), ""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return []
+        below = f"{name}/{below}"
+        inherited.append((joined(folder, ".gitignore"), below))
+    specs = [(spec, below) for path, below in inherited if (spec := _read_patterns(source, path))]
+    if any(spec.match_file(below) for spec, below in specs):
+        return []
+    return [_Patterns(spec, len(_prefix(top)), below) for spec, below in specs]
+
+
+def _read_patterns(source: FileSource, path: str) -> "GitIgnoreSpec | None":
+    try:
+        return _compile(decode(source.read(path)).split("\n"))
+    except OSError:
+        return None
+
+
+def _compile(lines: Sequence[str]) -> "GitIgnoreSpec":
+    import re
+
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error):
+        # git passes over a pattern that it cannot make sense of.
+        valid = [line for line in lines if len(lines) > 1 and _compile([line])]
+        return GitIgnoreSpec.from_lines(valid)

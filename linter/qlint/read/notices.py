@@ -1,0 +1,38 @@
+"""What can be wrong with a file, as data. The rules in `qlint_rules.inputs` word it."""
+
+from qlint.core.documents import Span
+from qlint.core.inputs import Notice
+
+
+class Malformed(Notice, frozen=True):
+    """kubectl cannot parse the file from here on."""
+
+    problem: str
+    opened_at: Span | None = None
+    """The start of the construct that the parser was in."""
+
+
+class OverLimit(Notice, frozen=True):
+    problem: str
+    """A clause that names the limit."""
+
+
+class Unreadable(Notice, frozen=True):
+    problem: str
+
+
+class NotAnObject(Notice, frozen=True):
+    """A document that parses, and that kubectl refuses to send."""
+
+    problem: str
+
+
+class IgnoredContent(Notice, frozen=True):
+    """Text after the end of a document, which kubectl drops without a word."""
+
+
+class DuplicateKey(Notice, frozen=True):
+    """The span is the later key, which wins."""
+
+    key: str
+    earlier: Span
