@@ -1,0 +1,126 @@
+"""Kueue's Configuration, as far as it bears on admission."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from qlint.core.documents import Data, KeyPath
+from qlint.core.fields import map_at, maps_at, text_at, texts_at, value_at
+from qlint.core.kinds import Kind
+from qlint.core.manifests import Manifest
+from qlint.core.unknown import PLACEHOLDER, unfilled
+from qlint.kube.quantities import Resources, parse_resources
+from qlint.kube.selectors import Selector, parse_selector
+
+DEFAULT_STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
+_SECTIONS_READ = (
+    "fairSharing",
+    "featureGates",
+    "integrations",
+    "manageJobsWithoutQueueName",
+    "managedJobsNamespaceSelector",
+    "resources",
+)
+
+
+class Source(Struct, frozen=True):
+    """Where settings are written."""
+
+    manifest: Manifest
+    path: KeyPath = ()
+    embedded: bool = False
+    """They are YAML inside the string at `path`."""
+
+    def path_to(self, *steps: str | int) -> KeyPath:
+        return self.path if self.embedded else (*self.path, *steps)
+
+
+class Transformation(Struct, frozen=True):
+    outputs: Resources
+    """For each unit of the input."""
+    retain: bool
+    multiply_by: str
+
+
+class Configuration(Struct, frozen=True, kw_only=True):
+    """The defaults are those of a release's own manifests."""
+
+    source: Source | None = None
+    doubt: str | None = None
+    """Why the cluster's settings may be other than these."""
+    namespace: str = "kueue-system"
+    frameworks: tuple[str, ...] | None = None
+    """`None` for the release's own list."""
+    external_kinds: frozenset[Kind] = frozenset()
+    manage_unlabelled: bool = False
+    namespace_selector: Selector | None = None
+    """`None` for all but `kube-system` and Kueue's own."""
+    pod_selector: Selector = ()
+    pod_namespace_selector: Selector = ()
+    gates: Mapping[str, bool] = {}
+    fair_sharing: bool = False
+    preemption_strategies: tuple[str, ...] = DEFAULT_STRATEGIES
+    admission_fair_sharing: bool = False
+    blocks_until_pods_ready: bool = False
+    quota_check_strategy: str = "BlockUndeclared"
+    excluded_prefixes: tuple[str, ...] = ()
+    transformations: Mapping[str, Transformation] = {}
+
+
+def parse_configuration(data: Data, source: Source) -> Configuration:
+    # v1beta1 switches a section on with `enable`; in v1beta2 it is enough to write it.
+    by_presence = not text_at(data, "apiVersion").endswith("v1beta1")
+
+    def switched_on(section: str) -> bool:
+        return section in data if by_presence else value_at(data, section, "enable") is True
+
+    selector = data.get("managedJobsNamespaceSelector")
+    pod_options = map_at(data, "integrations", "podOptions")
+    placeholder = PLACEHOLDER.search(" ".join(_texts([data.get(name) for name in _SECTIONS_READ])))
+    return Configuration(
+        source=source,
+        doubt=f"in Kueue's Configuration, {unfilled(placeholder[0]).reason}" if placeholder else None,
+        namespace=text_at(data, "namespace") or "kueue-system",
+        frameworks=texts_at(data, "integrations", "frameworks") or ("batch/job",),
+        external_kinds=external_kinds(texts_at(data, "integrations", "externalFrameworks")),
+        manage_unlabelled=data.get("manageJobsWithoutQueueName") is True,
+        namespace_selector=parse_selector(selector, ()) if isinstance(selector, dict) else None,
+        pod_selector=parse_selector(map_at(pod_options, "podSelector"), ()),
+        pod_namespace_selector=parse_selector(map_at(pod_options, "namespaceSelector"), ()),
+        gates={name: on for name, on in map_at(data, "featureGates").items() if isinstance(on, bool)},
+        fair_sharing=switched_on("fairSharing"),
+        preemption_strategies=texts_at(data, "fairSharing", "preemptionStrategies") or DEFAULT_STRATEGIES,
+        admission_fair_sharing="admissionFairSharing" in data,
+        blocks_until_pods_ready=switched_on("waitForPodsReady")
+        and value_at(data, "waitForPodsReady", "blockAdmission") is True,
+        quota_check_strategy=text_at(data, "resources", "quotaCheckStrategy", default="BlockUndeclared"),
+        excluded_prefixes=texts_at(data, "resources", "excludeResourcePrefixes"),
+        transformations={
+            text_at(item, "input"): Transformation(
+                parse_resources(map_at(item, "outputs")),
+                retain=item.get("strategy") != "Replace",
+                multiply_by=text_at(item, "multiplyBy"),
+            )
+            for item in maps_at(data, "resources", "transformations")
+        },
+    )
+
+
+def external_kinds(names: tuple[str, ...]) -> frozenset[Kind]:
+    """Each is written `Kind.version.group`."""
+    parts = [name.split(".", 2) for name in names]
+    return frozenset(Kind(part[2], part[0]) for part in parts if len(part) == 3)
+
+
+def _texts(pending: list[object]) -> list[str]:
+    texts: list[str] = []
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict):
+            texts += value
+            pending += value.values()
+        elif isinstance(value, list):
+            pending += value
+        elif isinstance(value, str):
+            texts.append(value)
+    return texts

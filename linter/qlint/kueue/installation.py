@@ -1,0 +1,128 @@
+"""The Kueue that a cluster runs: its release, its feature gates and its Configuration."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qlint.core.cluster import Cluster
+from qlint.core.errors import QlintError
+from qlint.core.kinds import Kind
+from qlint.core.settings import Settings
+from qlint.kueue.configuration import Configuration
+from qlint.kueue.discovery import Discovery
+from qlint.kueue.openshift import (
+    OpenShiftAI,
+    PlatformCoverage,
+    kueue_of_operator,
+    operator_configuration,
+    read_openshift_ai,
+)
+from qlint_schemas.releases.kueue import NEWEST, Release, Version, parse_version, release, releases
+from qlint_schemas.releases.openshift import KUEUE_OF_OPERATOR
+
+_NO_CONFIGURATION = "Kueue's Configuration is not in the inputs"
+
+
+class Installation(Struct, frozen=True, kw_only=True):
+    release: Release
+    release_source: str | None
+    """Where the release was read, in words. `None` if it is assumed."""
+    other_releases: tuple[Release, ...] = ()
+    """Those that the cluster may run instead, newest first. None if the release is known or the scope complete."""
+    configuration: Configuration
+    gate_settings: Mapping[str, bool] = {}
+    openshift: bool = False
+    openshift_ai: OpenShiftAI | None = None
+
+    def gate(self, name: str) -> bool:
+        return self.gate_settings.get(name, name in self.release.gates)
+
+    def lists(self, framework: str) -> bool:
+        """Whether that integration is switched on by name."""
+        listed = self.configuration.frameworks
+        return framework in (self.release.default_frameworks if listed is None else listed)
+
+    def lists_external(self, kind: Kind) -> bool:
+        """Whether another controller queues that kind. Red Hat's operator names it by its plural."""
+        external = self.configuration.external_kinds
+        return bool(external) and (kind in external or Kind(kind.group, f"{kind.name.lower()}s") in external)
+
+    @property
+    def ignores_undeclared(self) -> bool:
+        """Whether a request passes where its ClusterQueue does not cover the resource."""
+        return self.configuration.quota_check_strategy == "IgnoreUndeclared" and (
+            self.gate("QuotaCheckStrategy")
+        )
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        source = self.configuration.source
+        platform = " on OpenShift AI" if self.openshift_ai else " on OpenShift" if self.openshift else ""
+        return (
+            f"Kueue {self.release}{platform} ({self.release_source or 'assumed'})",
+            f"Kueue's settings from {source.manifest.origin.file}"
+            if source
+            else "Kueue's default settings (assumed)",
+        )
+
+    def with_platform_objects(self, cluster: Cluster) -> Cluster:
+        """The cluster, in which the queues that the platform creates are no longer known to be absent."""
+        if self.openshift_ai is None:
+            return cluster
+        return replace(cluster, coverage=PlatformCoverage(cluster.coverage, self.openshift_ai))
+
+
+def read_installation(cluster: Cluster) -> Installation:
+    settings, found = cluster.settings, Discovery(cluster.manifests)
+    ai = read_openshift_ai(found.data_science_cluster, settings)
+    openshift = settings.platform == "openshift" or (
+        settings.platform is None and bool(ai or found.operator or settings.operator_version)
+    )
+    if not openshift:
+        ai = None
+    configuration = found.configuration or Configuration()
+    if openshift and (found.operator or not found.configuration):
+        configuration = operator_configuration(found.operator, ai)
+    if configuration.source is None and settings.scope != "complete":
+        configuration = replace(configuration, doubt=_NO_CONFIGURATION)
+    version, source = _stated_version(settings) or found.version or (_newest(openshift), None)
+    certain = source is not None or settings.scope == "complete"
+    return Installation(
+        release=release(version),
+        release_source=source,
+        other_releases=() if certain else _other_releases(version, found),
+        configuration=configuration,
+        gate_settings={**configuration.gates, **found.gates},
+        openshift=openshift,
+        openshift_ai=ai,
+    )
+
+
+def _stated_version(settings: Settings) -> tuple[Version, str] | None:
+    of_operator = settings.operator_version and kueue_of_operator(settings.operator_version)
+    if settings.kueue_version is not None:
+        return _supported(settings.kueue_version), "as asked"
+    return (_supported(of_operator), f"from operator {settings.operator_version}") if of_operator else None
+
+
+def _supported(text: str) -> Version:
+    if version := parse_version(text):
+        return version
+    known = releases()
+    raise QlintError(f"{text!r} is no supported Kueue version; use {known[-1]} to {known[0]}")
+
+
+def _newest(openshift: bool) -> Version:
+    return _supported(KUEUE_OF_OPERATOR[max(KUEUE_OF_OPERATOR)]) if openshift else NEWEST
+
+
+def _other_releases(assumed: Version, found: Discovery) -> tuple[Release, ...]:
+    """Those that serve every API version in the inputs, or all of them if none does."""
+    others = [other for other in releases() if other.version != assumed]
+    serving = [
+        other
+        for other in others
+        if all(version in other.served_versions(kind) for kind, version in found.api_versions)
+    ]
+    return tuple(serving or others)

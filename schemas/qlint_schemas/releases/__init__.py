@@ -1,0 +1,1 @@
+"""What each release of a scheduler or a platform supports."""
