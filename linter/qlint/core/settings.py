@@ -9,6 +9,7 @@ from qlint.core.manifests import UNSET_NAMESPACE
 
 Scope = Literal["auto", "partial", "complete"]
 Platform = Literal["kubernetes", "openshift"]
+VolcanoPlugin = Literal["hierarchical-capacity", "capacity", "proportion", "none"]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -25,7 +26,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     volcano_namespace_queue_depth: int | None = None
     volcano_namespace_queues: bool | None = None
     """The NamespaceQueue feature gate."""
-    volcano_plugin: Literal["hierarchical-capacity", "capacity", "proportion", "none"] | None = None
+    volcano_plugin: VolcanoPlugin | None = None
 
     @property
     def fallback_namespace(self) -> str:

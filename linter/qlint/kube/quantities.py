@@ -42,7 +42,7 @@ def _parse_text(text: str) -> Count | None:
     if exponent and (len(exponent) > MOST_DIGITS or abs(int(exponent)) > MOST_EXPONENT):
         return Unknown(f"a quantity's exponent is past qlint's limit of {MOST_EXPONENT}")
     power = 9 - len(fraction) + (int(exponent) if exponent else _DECIMAL.get(suffix, 0))
-    amount = int(whole + fraction) * _BINARY.get(suffix, 1)
+    amount: int = int(whole + fraction) * _BINARY.get(suffix, 1)
     amount = amount * 10**power if power >= 0 else -(-amount // 10**-power)
     if suffix in _BINARY:
         amount = min(amount, _LARGEST_BINARY)

@@ -1,0 +1,127 @@
+"""One cluster's way through store, model, graph and solvers."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from qlint.core.cluster import Cluster
+from qlint.core.kinds import Kind
+from qlint.core.manifests import Manifest
+from qlint.core.outcomes import Cause, Outcome, Verdict
+from qlint.core.progress import Progress, no_progress
+from qlint.graph import Graph
+from qlint.kueue import installation as kueue_installation
+from qlint.kueue import model as kueue_model
+from qlint.kueue import solver as kueue_solver
+from qlint.kueue import webhooks as kueue_webhooks
+from qlint.scheduling import Solution
+from qlint.store.apply import apply
+from qlint.volcano import installation as volcano_installation
+from qlint.volcano import model as volcano_model
+from qlint.volcano import solver as volcano_solver
+from qlint.volcano import webhooks as volcano_webhooks
+
+CauseT = TypeVar("CauseT", bound=Cause)
+
+# A workload under several schedulers gets the first of these that any of them gives.
+_PRECEDENCE: tuple[Verdict, ...] = (
+    "rejected",
+    "not-ready",
+    "blocked",
+    "unknown",
+    "waiting",
+    "admitted",
+    "ready",
+    "accepted",
+    "unmanaged",
+)
+
+
+class Analysis:
+    """What one cluster does with its objects. Rules read it and never change it."""
+
+    def __init__(self, cluster: Cluster, *, simulate: bool = False, progress: Progress = no_progress) -> None:
+        cluster = kueue_installation.with_platform_objects(cluster)
+        kueue = kueue_installation.read_installation(cluster)
+        volcano = volcano_installation.read_installation(cluster)
+        webhooks = (
+            kueue_webhooks.Webhooks(kueue),
+            volcano_webhooks.Webhooks(volcano),
+        )
+        self.cluster = cluster
+        self.store = apply(cluster, webhooks)
+
+        queues = kueue_model.build_model(self.store, kueue)
+        trees = volcano_model.build_model(self.store, volcano)
+        self.graph = Graph(
+            (manifest.ref for manifest in cluster.manifests),
+            chain(queues.edges(), trees.edges()),
+        )
+
+        if simulate:
+            from qlint.kueue.simulation import simulate as simulate_kueue
+            from qlint.volcano.simulation import simulate as simulate_volcano
+
+            self.kueue = simulate_kueue(queues, self.graph, progress)
+            self.volcano = simulate_volcano(trees, self.graph)
+        else:
+            self.kueue = kueue_solver.solve(queues, self.graph)
+            self.volcano = volcano_solver.solve(trees, self.graph)
+
+    def objects(self, group: str, kind: str) -> Collection[Manifest]:
+        """The stored objects of one kind, in input order."""
+        return self.store.of_kind(Kind(group, kind))
+
+    def verdict(self, manifest: Manifest) -> Verdict | None:
+        outcome = self.outcomes.get(manifest)
+        return outcome.verdict if outcome else None
+
+    @property
+    def solutions(self) -> tuple[Solution, ...]:
+        return self.kueue, self.volcano
+
+    @cached_property
+    def outcomes(self) -> dict[Manifest, Outcome]:
+        """The verdict on each object that has one, in input order."""
+        merged: dict[Manifest, Outcome] = {}
+        for outcome in chain(*(solution.outcomes for solution in self.solutions), self._store_outcomes()):
+            earlier = merged.get(outcome.manifest)
+            merged[outcome.manifest] = _merge(earlier, outcome) if earlier else outcome
+        return {manifest: merged[manifest] for manifest in sorted(merged, key=lambda each: each.order)}
+
+    def causes(self, cause_type: type[CauseT]) -> Iterator[tuple[CauseT, Sequence[Manifest]]]:
+        """Each distinct cause of exactly this type, with the objects that carry it."""
+        for cause, affected in self._causes.get(cause_type, {}).items():
+            assert isinstance(cause, cause_type)
+            yield cause, affected
+
+    @cached_property
+    def _causes(self) -> dict[type[Cause], dict[Cause, list[Manifest]]]:
+        index: dict[type[Cause], dict[Cause, list[Manifest]]] = defaultdict(lambda: defaultdict(list))
+        for manifest, outcome in self.outcomes.items():
+            for cause in outcome.causes:
+                index[type(cause)][cause].append(manifest)
+        return index
+
+    def _store_outcomes(self) -> Iterator[Outcome]:
+        for manifest, refusals in self.store.refusals.items():
+            if all(refusal.doubt for refusal in refusals):
+                yield Outcome(manifest, "unknown", refusals, refusals[0].doubt)
+            else:
+                yield Outcome(manifest, "rejected", refusals)
+        for manifest, unknown in self.store.unsettled.items():
+            yield Outcome(manifest, "unknown", reason=unknown.reason)
+
+
+def _merge(first: Outcome, second: Outcome) -> Outcome:
+    worse, better = sorted((first, second), key=lambda outcome: _PRECEDENCE.index(outcome.verdict))
+    return replace(
+        worse,
+        causes=tuple(dict.fromkeys(worse.causes + better.causes)),
+        pod_sets=worse.pod_sets or better.pod_sets,
+        borrowing=first.borrowing if worse.verdict == "admitted" else None,
+    )

@@ -1,0 +1,17 @@
+"""The way in, for programs and for the command line alike."""
+
+from os import PathLike, fspath
+from typing import Unpack
+
+from qlint.arguments import Arguments, resolve
+from qlint.engine import run
+from qlint.report.report import Report
+
+
+def check(*paths: str | PathLike[str], **arguments: Unpack[Arguments]) -> Report:
+    """Judge files and folders, each workload alone on an idle cluster.
+
+    With no path, the configuration's paths are checked, or else the working directory.
+    Raises `QlintError` for a missing path or a bad setting. A bad manifest is a finding.
+    """
+    return run(resolve([fspath(path) for path in paths], arguments)).report

@@ -1,0 +1,70 @@
+"""The `qlint` command. Each subcommand is the `command` of the module with its name."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from qlint.cli.output import complain
+from qlint.core.errors import QlintError, describe
+from qlint.core.version import __version__
+
+COMMANDS = ("check", "render", "clusters", "rules")
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _LateCommands(click.Group):
+    """Imports only the subcommand that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group("qlint", cls=_LateCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="qlint")
+def commands() -> None:
+    """Say what Kueue, Volcano and Kubernetes gang scheduling will do with your manifests.
+
+    Start with `qlint check .`. The exit status is 0 for no error, 1 for at least one, and 2 when
+    qlint could not do its job.
+    """
+
+
+def main() -> NoReturn:
+    # A run makes many objects and almost no cycles, so the collector would only cost time.
+    gc.disable()
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: list[str]) -> int:
+    """Run one command line, and give its exit status."""
+    try:
+        with commands.make_context("qlint", arguments) as context:
+            return int(commands.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+    except QlintError as error:
+        complain(str(error))
+    except (KeyboardInterrupt, click.Abort):
+        complain("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("QLINT_DEBUG"):
+            raise
+        complain(f"internal error: {describe(error)}")
+    return 2

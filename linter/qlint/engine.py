@@ -1,0 +1,143 @@
+"""One run, from a source of files to a report. It keeps no state, so every command can call it again."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from qlint.core.cluster import Cluster
+from qlint.core.errors import QlintError, describe
+from qlint.core.inputs import Inputs
+from qlint.core.options import NamedCluster, Options
+from qlint.core.progress import Progress, no_progress
+from qlint.read.excerpts import Excerpts
+from qlint.read.inputs import read_inputs
+from qlint.read.sources import FileSource
+from qlint.report.report import ClusterSummary, Report
+from qlint.report.verdicts import verdict_of
+from qlint.rules.runner import Raised, RuleRunner
+
+if TYPE_CHECKING:
+    from qlint.analysis import Analysis
+
+
+class Request(Struct, frozen=True):
+    source: FileSource
+    options: Options
+    progress: Progress = no_progress
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    request: Request
+    analyses: "Sequence[Analysis]"
+    raised: Sequence[Raised]
+    """In the order of `report.findings`."""
+    report: Report
+
+
+def run(request: Request, *, simulate: bool = False) -> Run:
+    options = request.options
+    inputs, clusters = read_clusters(request)
+    analyses, failures = analyse_all(clusters, request.progress, simulate=simulate)
+    raised: Sequence[Raised] = ()
+    # With nothing about queues, neither the solvers nor the rules are imported.
+    if analyses or inputs.notices:
+        raised, rule_failures = _run_rules(request, inputs, analyses)
+        failures += rule_failures
+    report = Report(
+        findings=tuple(each.finding for each in raised),
+        verdicts=tuple(
+            verdict_of(outcome, analysis.cluster.name)
+            for analysis in analyses
+            for manifest, outcome in analysis.outcomes.items()
+            if manifest.ref.name and not manifest.context
+        ),
+        clusters=tuple(map(_summary_of, analyses)),
+        skipped=tuple(inputs.skipped),
+        files_seen=inputs.files_seen,
+        files_read=inputs.files_read,
+        failures=tuple(failures),
+        fail_on=options.fail_on,
+        fail_on_skipped=options.fail_on_skipped,
+    )
+    return Run(request=request, analyses=analyses, raised=raised, report=report)
+
+
+def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
+    """The steps `read` and `split`: once for each configured cluster, or once for all paths."""
+    options = request.options
+    parts, clusters = [], []
+    for named in options.clusters or (None,):
+        inputs = _read(request, named.paths if named else options.paths, named)
+        parts.append(inputs)
+        if inputs.documents:
+            from qlint.split.clusters import split
+
+            context_paths = (*options.context, *(named.context if named else ()))
+            context = _read(request, context_paths, named) if context_paths else Inputs()
+            clusters += split(inputs, context, options, named)
+    return _joined(parts), clusters
+
+
+def analyse_all(
+    clusters: Sequence[Cluster], progress: Progress, *, simulate: bool = False
+) -> "tuple[list[Analysis], list[str]]":
+    """The analyses, and a line for each cluster on which qlint itself broke down."""
+    analyses, failures = [], []
+    for done, cluster in enumerate(clusters):
+        from qlint.analysis import Analysis
+
+        progress("solving", done, len(clusters))
+        try:
+            analyses.append(Analysis(cluster, simulate=simulate, progress=progress))
+        except QlintError:
+            raise
+        except Exception as error:
+            failures.append(f"internal error in cluster {cluster.name}: {describe(error)}")
+    return analyses, failures
+
+
+def _read(request: Request, paths: Sequence[str], named: NamedCluster | None) -> Inputs:
+    options = request.options
+    return read_inputs(
+        request.source,
+        options,
+        paths,
+        variables={**options.variables, **(named.variables if named else {})},
+        helm_values=(*options.helm_values, *(named.helm_values if named else ())),
+        progress=request.progress,
+    )
+
+
+def _joined(parts: Sequence[Inputs]) -> Inputs:
+    if len(parts) == 1:
+        return parts[0]
+    return Inputs(
+        documents=[document for part in parts for document in part.documents],
+        notices=[notice for part in parts for notice in part.notices],
+        skipped=list(dict.fromkeys(skipped for part in parts for skipped in part.skipped)),
+        projects=frozenset().union(*(part.projects for part in parts)),
+        files_seen=sum(part.files_seen for part in parts),
+        files_read=sum(part.files_read for part in parts),
+    )
+
+
+def _run_rules(
+    request: Request, inputs: Inputs, analyses: "Sequence[Analysis]"
+) -> tuple[list[Raised], list[str]]:
+    from qlint.rules.catalogue import load_catalogue
+
+    catalogue = load_catalogue()
+    runner = RuleRunner(
+        catalogue.selected(request.options), request.options, Excerpts(request.source).line_at
+    )
+    runner.check_inputs(inputs)
+    for analysis in analyses:
+        runner.check_cluster(analysis)
+    return runner.raised(), [*catalogue.failures, *runner.failures]
+
+
+def _summary_of(analysis: "Analysis") -> ClusterSummary:
+    files = {manifest.origin.file for manifest in analysis.cluster.manifests}
+    assumptions = (line for solution in analysis.solutions for line in solution.assumptions)
+    return ClusterSummary(analysis.cluster.name, tuple(sorted(files)), tuple(assumptions))

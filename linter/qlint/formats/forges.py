@@ -1,0 +1,29 @@
+"""What code hosts need alike: paths from the repository's root, and an identity that outlives a move."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from qlint.report.findings import Finding
+
+
+def repository_path(file: str) -> str:
+    """Through symbolic links, or the host shows no alert."""
+    here = Path.cwd().resolve()
+    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    try:
+        return Path(file).resolve().relative_to(root).as_posix()
+    except (ValueError, OSError, RuntimeError):
+        return file
+
+
+def fingerprints(findings: Iterable[Finding]) -> Iterator[str]:
+    """One for each finding, all different, and none changed by a moved line."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        identity = "\0".join(
+            (finding.rule, repository_path(finding.file), finding.object or "", finding.field)
+        )
+        seen[identity] += 1
+        yield hashlib.sha256(f"{identity}\0{seen[identity]}".encode(errors="replace")).hexdigest()[:32]

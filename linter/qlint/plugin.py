@@ -1,0 +1,24 @@
+"""What a rule imports. `docs/plugins.md` says which parts of it stay as they are."""
+
+from qlint.analysis import Analysis
+from qlint.core.edits import Append, Proposal, Remove, RenameKey, Reorder, SetValue
+from qlint.core.inputs import Inputs
+from qlint.core.manifests import Manifest
+from qlint.rules.api import Mark, Problem, Rule, input_rule, rule
+
+__all__ = [
+    "Analysis",
+    "Append",
+    "Inputs",
+    "Manifest",
+    "Mark",
+    "Problem",
+    "Proposal",
+    "Remove",
+    "RenameKey",
+    "Reorder",
+    "Rule",
+    "SetValue",
+    "input_rule",
+    "rule",
+]

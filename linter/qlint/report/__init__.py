@@ -1,0 +1,1 @@
+"""What a run says, as data. It knows nothing of schedulers or of output formats."""

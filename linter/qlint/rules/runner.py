@@ -1,0 +1,121 @@
+"""Run rules, and turn their problems into findings with places."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qlint.core.documents import Span
+from qlint.core.errors import describe
+from qlint.core.inputs import Inputs
+from qlint.core.manifests import Manifest
+from qlint.core.options import Options, Severity
+from qlint.report.findings import Finding, Place
+from qlint.rules.api import Mark, Problem, Rule
+
+if TYPE_CHECKING:
+    from qlint.analysis import Analysis
+
+MOST_RELATED = 12
+
+
+class Occurrence(Struct, frozen=True):
+    problem: Problem
+    analysis: "Analysis | None"
+    """`None` for a rule on the inputs."""
+
+
+class Raised(Struct, frozen=True):
+    """A finding, with the problem behind it in each cluster that has it."""
+
+    finding: Finding
+    occurrences: tuple[Occurrence, ...]
+
+
+class RuleRunner:
+    """Gathers findings over all clusters. One that repeats is kept once, and names its clusters."""
+
+    def __init__(self, rules: Sequence[Rule], options: Options, line_at: Callable[[Span], str]) -> None:
+        self.failures: list[str] = []
+        self._rules = rules
+        self._options = options
+        self._line_at = line_at
+        self._raised: dict[tuple[str, Severity, Span, str], Raised] = {}
+
+    def check_inputs(self, inputs: Inputs) -> None:
+        for rule in self._rules:
+            if rule.reads == "inputs":
+                self._run(rule, inputs, None)
+
+    def check_cluster(self, analysis: "Analysis") -> None:
+        for rule in self._rules:
+            if rule.reads == "cluster":
+                self._run(rule, analysis, analysis)
+
+    def raised(self) -> list[Raised]:
+        return sorted(self._raised.values(), key=lambda each: finding_order(each.finding))
+
+    def _run(self, rule: Rule, given: object, analysis: "Analysis | None") -> None:
+        options = {**rule.options, **self._options.rule_options.get(rule.name, {})}
+        arguments = {name.replace("-", "_"): value for name, value in options.items()}
+        try:
+            for problem in rule.check(given, **arguments):
+                if shown := _outside_context(problem):
+                    self._add(self._finding(rule, shown, analysis), Occurrence(shown, analysis))
+        except Exception as error:
+            failure = f"rule {rule.name} ({rule.check.__module__}) failed: {describe(error)}"
+            if failure not in self.failures:
+                self.failures.append(failure)
+
+    def _finding(self, rule: Rule, problem: Problem, analysis: "Analysis | None") -> Finding:
+        severity = self._options.severities.get(rule.name) or problem.severity or rule.severity
+        subject = problem.at.subject
+        doubt = (f"not certain: {problem.doubt}",) if problem.doubt else ()
+        affected = (each for each in problem.affects if each is not subject and not each.context)
+        return Finding(
+            rule=rule.name,
+            severity="warning" if problem.doubt and severity == "error" else severity,
+            message=problem.message,
+            place=self._place(problem.at),
+            object=str(subject.ref) if isinstance(subject, Manifest) and subject.ref.name else None,
+            path=problem.at.path,
+            related=tuple(dict.fromkeys(map(self._place, problem.related[:MOST_RELATED]))),
+            notes=(*problem.notes, *doubt),
+            affects=tuple(dict.fromkeys(str(each.ref) for each in affected)),
+            clusters=(analysis.cluster.name,) if analysis else (),
+        )
+
+    def _place(self, mark: Mark) -> Place:
+        subject = mark.subject
+        span = subject if isinstance(subject, Span) else subject.origin.locate(mark.path, mark.part)
+        return Place(span, mark.label, self._line_at(span))
+
+    def _add(self, finding: Finding, occurrence: Occurrence) -> None:
+        key = (finding.rule, finding.severity, finding.place.span, finding.message)
+        earlier = self._raised.get(key)
+        if earlier is None:
+            self._raised[key] = Raised(finding, (occurrence,))
+            return
+        joined = replace(
+            earlier.finding,
+            clusters=tuple(dict.fromkeys(earlier.finding.clusters + finding.clusters)),
+            affects=tuple(dict.fromkeys(earlier.finding.affects + finding.affects)),
+        )
+        self._raised[key] = Raised(joined, (*earlier.occurrences, occurrence))
+
+
+def finding_order(finding: Finding) -> tuple[int, Span, str, str]:
+    return finding.rank, finding.place.span, finding.rule, finding.message
+
+
+def _outside_context(problem: Problem) -> Problem | None:
+    """A fault in a context object is told only where it stops one of the user's own, and is told there."""
+    subject = problem.at.subject
+    if not isinstance(subject, Manifest) or not subject.context:
+        return problem
+    victim = next((manifest for manifest in problem.affects if not manifest.context), None)
+    if victim is None:
+        return None
+    at = Mark(victim, ("metadata", "name"), f"stopped by {subject.ref.title}")
+    return replace(problem, at=at, related=(problem.at, *problem.related), proposals=None)

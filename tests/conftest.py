@@ -1,0 +1,42 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import SHARED
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("shared") and not SHARED.is_dir():
+        pytest.skip("the folder ../shared is absent")
+    for marker in item.iter_markers("program"):
+        for program in marker.args:
+            if not shutil.which(program):
+                pytest.skip(f"{program} is not on PATH")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"skipped under --no-skips: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_environment(tmp_path_factory):
+    """Tests leave the user's cache alone, and show a crash's traceback."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path_factory.mktemp("cache")))
+        patch.setenv("QLINT_DEBUG", "1")
+        yield

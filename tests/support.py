@@ -1,0 +1,66 @@
+"""Ways to run qlint on text, for all tests."""
+
+import contextlib
+import io
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import qlint
+from qlint.arguments import resolve
+from qlint.cli import execute
+from qlint.engine import run
+from qlint.formats.rule_text import example_text
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def write_files(folder, files):
+    """`files` is YAML, which becomes `manifests.yaml`, or contents by name. Text may be indented."""
+    for name, content in ({"manifests.yaml": files} if isinstance(files, str) else files).items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else example_text(content).encode())
+
+
+@contextlib.contextmanager
+def folder_with(files):
+    """A scratch working directory."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        write_files(folder, files)
+        yield Path(folder)
+
+
+def check_text(files, scope="complete", **arguments):
+    with folder_with(files):
+        report = qlint.check(scope=scope, cache=False, **arguments)
+    assert not report.failures, report.failures
+    return report
+
+
+def analyse_text(files, scope="complete", simulate=False, **arguments):
+    """The `Analysis` of inputs that make one cluster."""
+    with folder_with(files):
+        finished = run(resolve([], {"scope": scope, "cache": False, **arguments}), simulate=simulate)
+    assert not finished.report.failures, finished.report.failures
+    (analysis,) = finished.analyses
+    return analysis
+
+
+def verdicts_of(report):
+    return {row.object: row.verdict for row in report.verdicts}
+
+
+def run_cli(*arguments, cwd="."):
+    """Run the command line in this process."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+    with contextlib.chdir(cwd), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = execute([str(argument) for argument in arguments])
+    return Finished(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
