@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from os.path import commonprefix
 
 _SEPARATORS = re.compile(r"[-_./]")
 _LEAST_LIKENESS = 0.7
+_KIND_WORDS = frozenset({"flavor", "queue", "cq", "lq", "check", "topology"})
+_SHORTEST_SLIPPED_WORD = 4
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:
@@ -23,3 +26,29 @@ def _likeness(name: str, other: str) -> float:
     if words <= other_words or other_words <= words or sorted(name) == sorted(other):
         return max(matcher.ratio(), _LEAST_LIKENESS + matcher.ratio() / 10)
     return matcher.ratio() if matcher.real_quick_ratio() >= _LEAST_LIKENESS else 0.0
+
+
+def is_misspelling(name: str, meant: str, candidates: Iterable[str] = ()) -> bool:
+    """Whether `name` can stand for `meant` alone. `team-a` is near `team-b`, but no misspelling of it."""
+    return _is_slip(name, meant) and not any(_is_slip(name, other) for other in candidates if other != meant)
+
+
+def _is_slip(name: str, meant: str) -> bool:
+    words, meant_words = (
+        [word for word in _SEPARATORS.split(text.lower()) if word not in _KIND_WORDS]
+        for text in (name, meant)
+    )
+    if "".join(words) == "".join(meant_words):
+        return bool(words)
+    differing = [pair for pair in zip(words, meant_words, strict=False) if pair[0] != pair[1]]
+    return len(words) == len(meant_words) and len(differing) == 1 and _one_key_apart(*differing[0])
+
+
+def _one_key_apart(word: str, other: str) -> bool:
+    """Short words and those with digits are different names: `cpu` and `gpu`, `a100` and `h100`."""
+    if not (word + other).isalpha() or max(len(word), len(other)) < _SHORTEST_SLIPPED_WORD:
+        return False
+    same = len(commonprefix([word, other]))
+    word, other = word[same:], other[same:]
+    swapped = word[1:2] + word[:1] + word[2:]
+    return word[1:] == other[1:] or word[1:] == other or other in (swapped, other[:1] + word)
