@@ -9,6 +9,7 @@ from qlint.core.manifests import Manifest
 from qlint.core.unknown import Count
 
 PREEMPT_LOWER = "PreemptLowerPriority"
+HIGHEST_USER_PRIORITY = 1_000_000_000
 
 
 class Priority(Struct, frozen=True):

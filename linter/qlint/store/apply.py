@@ -1,26 +1,147 @@
 """Apply a cluster's manifests as the API server would take them."""
 
 from collections.abc import Sequence
+from itertools import chain
 
+from msgspec.structs import replace
+
+from qlint.core import kinds
 from qlint.core.cluster import Cluster
 from qlint.core.manifests import Manifest
+from qlint.core.nearest import nearest
+from qlint.core.outcomes import Refusal
+from qlint.core.unknown import Unknown, has_placeholder, unfilled
+from qlint.kube.faults import Fault, either
+from qlint.kube.object_validation import object_faults
+from qlint.store.concerns import concerns_queues, is_schedulers_own, is_third_party, is_workload
 from qlint.store.objects import Store, Webhook
+from qlint.store.pod_admission import PodAdmission
+from qlint.store.refusals import InvalidValue, UnknownField, UnservedVersion, invalid_value
+from qlint.store.schema import kind_schema
+from qlint_schemas.catalog import kinds_of
+
+_MAY_BE_NEWER = "its operator may be newer than the release that qlint knows"
+
+Objections = tuple[tuple[Refusal, ...], Unknown | None]
+"""Why an object is refused, and why that cannot be told."""
 
 
 def apply(cluster: Cluster, webhooks: Sequence[Webhook]) -> Store:
-    store = Store(cluster)
-    for manifest in sorted(cluster.manifests, key=_is_workload):
-        refusals = tuple(refusal for hook in webhooks for refusal in hook.validate(manifest, store))
+    """Supporting objects and queues go first and workloads last, each in input order."""
+    server = _ApiServer(Store(cluster), webhooks)
+    workloads = []
+    for manifest in cluster.manifests:
+        kind = manifest.ref.kind
+        if kind.name not in kinds_of(kind.group):
+            server.pass_through(manifest)
+        elif is_workload(kind):
+            workloads.append(manifest)
+        else:
+            server.submit(manifest)
+    for manifest in workloads:
+        server.submit(manifest)
+    return server.store
+
+
+class _ApiServer:
+    def __init__(self, store: Store, webhooks: Sequence[Webhook]) -> None:
+        self.store = store
+        self._webhooks = webhooks
+        self._pod_admission = PodAdmission(store)
+
+    def pass_through(self, manifest: Manifest) -> None:
+        """A kind with no schema is stored untouched, unless it is a slip for one of a scheduler's."""
+        kind = manifest.ref.kind
+        known = kinds_of(kind.group) if is_schedulers_own(kind) else ()
+        meant = nearest(kind.name, (name for name in known if abs(len(name) - len(kind.name)) <= 1))
+        if meant and manifest.ref.name:
+            fault = Fault(("kind",), f"{kind.name} does not exist in {kind.group}", meant)
+            self.store.refuse(manifest, (invalid_value(manifest, fault),))
+        else:
+            self.store.add(manifest)
+
+    def submit(self, manifest: Manifest) -> None:
+        store = self.store
+        if not manifest.ref.name:
+            if concerns_queues(manifest, store):
+                store.nameless.append(manifest)
+            return
+        manifest, (refusals, unknown) = self._check(manifest)
+        if (refusals or unknown is not None) and not concerns_queues(manifest, store):
+            # Its faults are not qlint's to report. Others may still refer to a supporting object.
+            if not is_workload(manifest.ref.kind):
+                store.add(manifest)
+            return
+        if unknown is None and _in_doubt(refusals):
+            refusals += tuple(chain.from_iterable(hook.validate(manifest, store) for hook in self._webhooks))
         if refusals:
             store.refuse(manifest, refusals)
-        if all(refusal.doubt for refusal in refusals):
+        if not _in_doubt(refusals):
+            return
+        if unknown is None:
             store.add(manifest)
-    return store
+        else:
+            store.unsettle(manifest, unknown)
+
+    def _check(self, manifest: Manifest) -> tuple[Manifest, Objections]:
+        """All but the validating webhooks. The manifest that comes back may have been repaired."""
+        kind = manifest.ref.kind
+        if manifest.version not in kinds_of(kind.group)[kind.name]:
+            return manifest, self._unserved(manifest)
+        schema = kind_schema(kind, manifest.version)
+        refusals: tuple[Refusal, ...] = ()
+        if not schema.accepts(manifest.data):
+            manifest = self._repaired(manifest)
+            if not schema.accepts(manifest.data):
+                from qlint.store.schema_errors import diagnose
+
+                diagnosis = diagnose(manifest)
+                refusals = tuple(map(self._weighed, diagnosis.refusals))
+                if diagnosis.unsettled is not None or not _in_doubt(refusals):
+                    return manifest, (refusals, diagnosis.unsettled)
+        data = manifest.data
+        if kind == kinds.POD:
+            data = self._pod_admission.with_defaults(manifest)
+            if by_plugins := tuple(self._pod_admission.refusals(manifest, data)):
+                return manifest, (by_plugins, None)
+        for fault in chain(schema.repeated_items(data), object_faults(manifest.ref, data)):
+            refusals += (invalid_value(manifest, fault),)
+        return manifest, (refusals, None)
+
+    def _repaired(self, manifest: Manifest) -> Manifest:
+        for hook in self._webhooks:
+            if (data := hook.repair(manifest, self.store)) is not None:
+                manifest = replace(manifest, data=data)
+        return manifest
+
+    def _may_be_newer(self, manifest: Manifest) -> bool:
+        return self.store.settings.scope != "complete" and is_third_party(manifest.ref.kind)
+
+    def _weighed(self, refusal: Refusal) -> Refusal:
+        """A third party may have added a field, or a choice, that is like none that qlint knows."""
+        if isinstance(refusal, UnknownField):
+            novel = refusal.meant is None and refusal.belongs_in is None
+        else:
+            novel = isinstance(refusal, InvalidValue) and refusal.unlisted and refusal.meant is None
+        return (
+            replace(refusal, doubt=_MAY_BE_NEWER)
+            if novel and self._may_be_newer(refusal.subject)
+            else refusal
+        )
+
+    def _unserved(self, manifest: Manifest) -> Objections:
+        if has_placeholder(manifest.version):
+            return (), unfilled(manifest.version)
+        group, name = manifest.ref.kind
+        served = tuple(f"{group}/{version}".removeprefix("/") for version in kinds_of(group)[name])
+        doubt = _MAY_BE_NEWER if self._may_be_newer(manifest) else None
+        detail = f"{name} is served as {either(served)}, not as {manifest.api_version}"
+        refusal = UnservedVersion(
+            subject=manifest, path=("apiVersion",), detail=detail, served=served, doubt=doubt
+        )
+        return (refusal,), Unknown(f"qlint does not know {manifest.api_version}") if doubt else None
 
 
-def _is_workload(manifest: Manifest) -> bool:
-    kind = manifest.ref.kind
-    return (
-        kind.name.endswith(("Job", "Set", "Pod", "PodGroup", "Workload", "Deployment"))
-        or kind.group == "ray.io"
-    )
+def _in_doubt(refusals: tuple[Refusal, ...]) -> bool:
+    """None of them is certain, which holds for none at all."""
+    return not refusals or all(refusal.doubt for refusal in refusals)

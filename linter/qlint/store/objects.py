@@ -24,6 +24,8 @@ class Store:
         """Neither stored nor refused, as when a placeholder stands for a whole block."""
         self.replaced: list[tuple[Manifest, Manifest]] = []
         """Each earlier definition, with the one that replaced it."""
+        self.nameless: list[Manifest] = []
+        """They get a finding and no verdict."""
         self._by_kind: dict[Kind, dict[Ref, Manifest]] = defaultdict(dict)
         self._refused: dict[Ref, Manifest] = {}
         self._unsettled_refs: dict[Ref, Unknown] = {}

@@ -1,0 +1,63 @@
+"""What Kubernetes' own validation finds, and the checks that its parts share."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from qlint.core.documents import Data, KeyPath, dotted
+from qlint.core.nearest import nearest
+from qlint.core.unknown import has_placeholder
+
+_LONGEST_SHOWN = 80
+
+
+class Fault(Struct, frozen=True):
+    path: KeyPath
+    complaint: str
+    """What follows the field's name: "must not be negative"."""
+    meant: str | int | None = None
+    """A value that would pass in its place."""
+
+    @property
+    def detail(self) -> str:
+        return f"{dotted(self.path)} {self.complaint}"
+
+
+Faults = Iterator[Fault]
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it."""
+    if isinstance(value, dict | list):
+        return "a map" if isinstance(value, dict) else "a list"
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
+
+
+def either(choices: Sequence[str]) -> str:
+    return f"{', '.join(choices[:-1])} or {choices[-1]}" if len(choices) > 1 else choices[0]
+
+
+def wrong_choice(path: KeyPath, value: object, choices: Sequence[str]) -> Fault:
+    choices = [choice for choice in choices if choice]
+    meant = nearest(value, choices) if isinstance(value, str) else None
+    return Fault(path, f"must be {either(choices)}, not {shown(value)}", meant)
+
+
+def choice_faults(holder: Data, path: KeyPath, field: str, choices: Sequence[str]) -> Faults:
+    """An empty or absent value takes its default."""
+    value = holder.get(field)
+    if value and value not in choices and not has_placeholder(value):
+        yield wrong_choice((*path, field), value, choices)
+
+
+def wrong_form(path: KeyPath, value: str, form: str) -> Fault:
+    return Fault(path, f"must be {form}, not {shown(value)}")
+
+
+def range_faults(holder: Data, path: KeyPath, field: str, least: int, most: int | None = None) -> Faults:
+    value = holder.get(field)
+    if type(value) is int and (value < least or (most is not None and value > most)):
+        allowed = f"at least {least}" if most is None else f"from {least} to {most}"
+        yield Fault((*path, field), f"must be {allowed}, not {value}")

@@ -1,0 +1,176 @@
+"""Kubernetes' own checks of an object that has passed its schema."""
+
+from collections.abc import Callable
+
+from qlint.core import kinds
+from qlint.core.documents import Data, KeyPath
+from qlint.core.fields import labels_at, map_at, maps_at, text_at
+from qlint.core.manifests import Ref
+from qlint.core.unknown import has_placeholder
+from qlint.kube import names
+from qlint.kube.faults import Fault, Faults, choice_faults, range_faults, shown, wrong_form
+from qlint.kube.label_validation import metadata_faults, selector_faults, taint_faults
+from qlint.kube.pod_validation import spec_faults, template_faults
+from qlint.kube.priorities import HIGHEST_USER_PRIORITY
+from qlint.kube.quantities import parse_quantity
+from qlint.kube.selectors import matches, parse_selector
+
+_NAMED_BY_DNS_LABEL = (kinds.NAMESPACE, kinds.STATEFUL_SET)
+# A Job's name becomes a label value, and a CronJob adds 11 characters to name its Jobs.
+_LONGEST_NAME = {kinds.JOB: 63, kinds.CRON_JOB: 52}
+_JOB_COUNTS = frozenset(
+    {"parallelism", "completions", "backoffLimit", "backoffLimitPerIndex", "maxFailedIndexes"}
+    | {"activeDeadlineSeconds", "ttlSecondsAfterFinished"}
+)
+_LIMITS_LOWEST_FIRST = ("min", "defaultRequest", "default", "max")
+_CRON_FIELDS = 5
+
+
+def object_faults(ref: Ref, data: Data) -> Faults:
+    """Custom resources face only the checks of their metadata."""
+    metadata = data["metadata"]
+    yield from _name_faults(ref, metadata)
+    yield from metadata_faults(metadata, ("metadata",))
+    if check := _CHECKS.get(ref.kind):
+        yield from check(data)
+
+
+def _name_faults(ref: Ref, metadata: Data) -> Faults:
+    generated = not metadata.get("name")
+    path = ("metadata", "generateName" if generated else "name")
+    # The server cuts a prefix to 58 characters and adds five of its own.
+    name = f"{ref.name[:58]}xxxxx" if generated else ref.name
+    if has_placeholder(ref.name):
+        pass
+    elif ref.kind in _NAMED_BY_DNS_LABEL and not names.is_dns_label(name):
+        yield _wrong_name(path, ref.name, names.DNS_LABEL_FORM)
+    elif not names.is_dns_subdomain(name):
+        yield _wrong_name(path, ref.name, names.DNS_SUBDOMAIN_FORM)
+    elif len(name) > (longest := _LONGEST_NAME.get(ref.kind, len(name))):
+        yield Fault(path, f"may have at most {longest} characters in a {ref.kind.name}, and has {len(name)}")
+    if ref.namespace and metadata.get("namespace") and not names.is_dns_label(ref.namespace):
+        yield _wrong_name(("metadata", "namespace"), ref.namespace, names.DNS_LABEL_FORM)
+
+
+def _wrong_name(path: KeyPath, name: str, form: str) -> Fault:
+    tidied = name.lower().replace("_", "-")
+    return Fault(path, wrong_form(path, name, form).complaint, tidied if names.is_dns_label(tidied) else None)
+
+
+def _pod_faults(data: Data) -> Faults:
+    return spec_faults(data["spec"], ("spec",))
+
+
+def _job_faults(data: Data) -> Faults:
+    return _job_spec_faults(data["spec"], ("spec",))
+
+
+def _job_spec_faults(spec: Data, path: KeyPath) -> Faults:
+    template = map_at(spec, "template")
+    yield from template_faults(template, (*path, "template"))
+    for field in spec:
+        if field in _JOB_COUNTS:
+            yield from range_faults(spec, path, field, 0)
+    restart = text_at(template, "spec", "restartPolicy")
+    if restart in ("", "Always") or (restart == "OnFailure" and "podFailurePolicy" in spec):
+        allowed = (
+            "Never beside a podFailurePolicy" if "podFailurePolicy" in spec else "Never or OnFailure in a Job"
+        )
+        found = f"not {shown(restart)}" if restart else "and is Always when left out"
+        yield Fault((*path, "template", "spec", "restartPolicy"), f"must be {allowed}, {found}", "Never")
+    mode = spec.get("completionMode", "NonIndexed")
+    if mode == "Indexed" and "parallelism" in spec and "completions" not in spec:
+        yield Fault((*path, "completions"), "is required in an Indexed Job", spec["parallelism"])
+    elif mode != "NonIndexed":
+        yield from choice_faults(spec, path, "completionMode", ("NonIndexed", "Indexed"))
+    else:
+        for field in ("backoffLimitPerIndex", "successPolicy"):
+            if field in spec:
+                yield Fault((*path, field), "needs completionMode: Indexed")
+
+
+def _cron_job_faults(data: Data) -> Faults:
+    schedule = text_at(data, "spec", "schedule")
+    if (
+        len(schedule.split()) != _CRON_FIELDS
+        and not schedule.startswith("@")
+        and not has_placeholder(schedule)
+    ):
+        yield wrong_form(("spec", "schedule"), schedule, "five cron fields, or a word such as @daily")
+    path = ("spec", "jobTemplate", "spec")
+    yield from _job_spec_faults(map_at(data, *path), path)
+
+
+def _controller_faults(data: Data) -> Faults:
+    spec = data["spec"]
+    claims = [text_at(claim, "metadata", "name") for claim in maps_at(spec, "volumeClaimTemplates")]
+    yield from template_faults(spec["template"], ("spec", "template"), claims)
+    pod, pod_path = map_at(spec, "template", "spec"), ("spec", "template", "spec")
+    if pod.get("restartPolicy") in ("Never", "OnFailure"):
+        complaint = f"must be Always in a {data['kind']}, not {shown(pod['restartPolicy'])}"
+        yield Fault((*pod_path, "restartPolicy"), complaint, "Always")
+    if "activeDeadlineSeconds" in pod:
+        yield Fault((*pod_path, "activeDeadlineSeconds"), f"cannot be set in a {data['kind']}")
+    yield from selector_faults(spec["selector"], ("spec", "selector"))
+    selector = parse_selector(spec["selector"], ("spec", "selector"))
+    if not selector:
+        yield Fault(("spec", "selector"), "must not be empty")
+    elif matches(selector, labels_at(spec, "template", "metadata", "labels")) is False:
+        yield Fault(("spec", "selector"), "does not match the labels of the pod template")
+
+
+def _node_faults(data: Data) -> Faults:
+    return taint_faults(maps_at(data, "spec", "taints"), ("spec", "taints"))
+
+
+def _priority_class_faults(data: Data) -> Faults:
+    name = text_at(data, "metadata", "name")
+    if name in ("system-cluster-critical", "system-node-critical"):
+        return
+    if name.startswith("system-"):
+        yield Fault(("metadata", "name"), "must not start with system-, which Kubernetes reserves")
+    if type(value := data.get("value")) is int and value > HIGHEST_USER_PRIORITY:
+        yield Fault(("value",), f"must be at most {HIGHEST_USER_PRIORITY}, not {value}")
+
+
+def _limit_range_faults(data: Data) -> Faults:
+    seen = set()
+    for index, item in enumerate(maps_at(data, "spec", "limits")):
+        path, limit_type = ("spec", "limits", index), text_at(item, "type")
+        if "/" not in limit_type:
+            yield from choice_faults(item, path, "type", ("Container", "Pod", "PersistentVolumeClaim"))
+        if limit_type in seen:
+            yield Fault((*path, "type"), f"repeats {shown(limit_type)}")
+        seen.add(limit_type)
+        for field in ("default", "defaultRequest"):
+            if limit_type == "Pod" and item.get(field):
+                yield Fault((*path, field), "cannot be set for the type Pod")
+        yield from _limit_order_faults(item, path)
+
+
+def _limit_order_faults(item: Data, path: KeyPath) -> Faults:
+    below: dict[str, tuple[int, str]] = {}
+    for field in _LIMITS_LOWEST_FIRST:
+        for resource, value in map_at(item, field).items():
+            amount = parse_quantity(value)
+            if not isinstance(amount, int):
+                continue
+            if resource in below and amount < below[resource][0]:
+                yield Fault(
+                    (*path, field, resource), f"must be at least its {below[resource][1]}, and is {value}"
+                )
+            below[resource] = amount, f"{field} of {value}"
+
+
+_CHECKS: dict[kinds.Kind, Callable[[Data], Faults]] = {
+    kinds.POD: _pod_faults,
+    kinds.JOB: _job_faults,
+    kinds.CRON_JOB: _cron_job_faults,
+    kinds.DEPLOYMENT: _controller_faults,
+    kinds.REPLICA_SET: _controller_faults,
+    kinds.STATEFUL_SET: _controller_faults,
+    kinds.DAEMON_SET: _controller_faults,
+    kinds.NODE: _node_faults,
+    kinds.PRIORITY_CLASS: _priority_class_faults,
+    kinds.LIMIT_RANGE: _limit_range_faults,
+}

@@ -1,0 +1,151 @@
+"""Why an object fails its schema, in the user's terms. Imported only once one does."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qlint.core.documents import KeyPath, dotted
+from qlint.core.kinds import Kind
+from qlint.core.manifests import Manifest
+from qlint.core.outcomes import Refusal
+from qlint.core.unknown import Unknown, has_placeholder, unfilled
+from qlint.kube.faults import Fault, shown, wrong_choice
+from qlint.store.field_hints import unknown_field
+from qlint.store.refusals import UnknownField, invalid_value
+from qlint_schemas.catalog import Schema, schema_of
+
+MOST_REFUSALS = 20
+"""For one object."""
+
+# A placeholder for a whole map or list below one of these fields changes no verdict.
+_IRRELEVANT = frozenset(
+    {"command", "args", "env", "envFrom", "ports", "volumes", "volumeMounts", "volumeDevices"}
+    | {"imagePullSecrets", "securityContext", "lifecycle", "livenessProbe", "readinessProbe", "startupProbe"}
+    | {"dnsConfig", "hostAliases", "rayStartParams", "headService", "serveService", "finalizers"}
+    | {"strategy", "updateStrategy", "network", "failurePolicy", "initializer"}
+)
+_TYPE_NAMES = {
+    "object": "a map",
+    "array": "a list",
+    "string": "a string",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+_BOUNDS = {
+    "minLength": ("at least", "character"),
+    "maxLength": ("at most", "character"),
+    "minItems": ("at least", "item"),
+    "maxItems": ("at most", "item"),
+    "maxProperties": ("at most", "key"),
+}
+_UNIT_SLIP = re.compile(r"([0-9.]+) ?([kmgtp])(i?b|i)", re.IGNORECASE)
+
+
+class Diagnosis(Struct, frozen=True):
+    """With neither part, only placeholders kept the object from passing."""
+
+    refusals: tuple[Refusal, ...]
+    unsettled: Unknown | None
+
+
+@cache
+def _validator(kind: Kind, version: str) -> Draft202012Validator:
+    return Draft202012Validator(schema_of(kind.group, kind.name, version))
+
+
+def diagnose(manifest: Manifest) -> Diagnosis:
+    gaps: list[Unknown] = []
+    refusals: dict[KeyPath, Refusal] = {}
+    for refusal in islice(_refusals(manifest, gaps), MOST_REFUSALS):
+        refusals.setdefault(refusal.path, refusal)
+    # A required field that is only misspelt or misplaced is one fault, not two.
+    for path, refusal in list(refusals.items()):
+        if isinstance(refusal, UnknownField) and (meant := _intended_path(refusal)) and meant != path:
+            refusals.pop(meant, None)
+    return Diagnosis(tuple(refusals.values()), gaps[0] if gaps else None)
+
+
+def _intended_path(refusal: UnknownField) -> KeyPath | None:
+    if refusal.meant:
+        return (*refusal.path[:-1], refusal.meant)
+    return None if refusal.belongs_in is None else (*refusal.belongs_in, refusal.path[-1])
+
+
+def _refusals(manifest: Manifest, gaps: list[Unknown]) -> Iterator[Refusal]:
+    """Each placeholder that hides what the schedulers read goes to `gaps`."""
+    for error in _validator(manifest.ref.kind, manifest.version).iter_errors(manifest.data):
+        path, value = tuple(error.absolute_path), error.instance
+        schema: Any = error.schema
+        if isinstance(value, str) and has_placeholder(value):
+            if schema["type"] in ("object", "array") and _IRRELEVANT.isdisjoint(path):
+                gaps.append(_gap(value, path))
+        elif error.validator == "additionalProperties":
+            for field in (field for field in value if field not in schema["properties"]):
+                if not has_placeholder(field):
+                    yield unknown_field(manifest, path, field)
+                elif _IRRELEVANT.isdisjoint(path):
+                    gaps.append(_gap(field, path))
+        elif error.validator == "enum" and isinstance(value, str):
+            yield replace(invalid_value(manifest, wrong_choice(path, value, schema["enum"])), unlisted=True)
+        else:
+            yield from (invalid_value(manifest, fault) for fault in _faults(error, schema, path))
+
+
+def _gap(text: str, path: KeyPath) -> Unknown:
+    return Unknown(f"{unfilled(text).reason}, and stands for a block of {dotted(path) or 'the object'}")
+
+
+def _faults(error: ValidationError, schema: Schema, path: KeyPath) -> Iterator[Fault]:
+    keyword, value = str(error.validator), error.instance
+    if keyword == "required":
+        if not any(map(has_placeholder, value)):
+            yield from (Fault((*path, name), "is required") for name in schema[keyword] if name not in value)
+    elif "enum" in schema:
+        yield wrong_choice(path, value, schema["enum"])
+    elif keyword == "type":
+        yield _wrong_type(path, value, schema)
+    elif keyword == "pattern":
+        yield Fault(path, f"must be {schema['description']}, not {shown(value)}", _respelt(value, schema))
+    elif keyword == "uniqueItems":
+        index = next(index for index, item in enumerate(value) if item in value[:index])
+        yield Fault((*path, index), f"repeats {shown(value[index])}")
+    elif keyword in _BOUNDS:
+        side, noun = _BOUNDS[keyword]
+        bound = f"{side} {schema[keyword]} {noun}{'' if schema[keyword] == 1 else 's'}"
+        yield Fault(path, f"must have {bound}, and has {len(value) or 'none'}")
+    else:
+        side = "at least" if keyword == "minimum" else "at most"
+        yield Fault(path, f"must be {side} {schema[keyword]}, not {shown(value)}")
+
+
+def _wrong_type(path: KeyPath, value: Any, schema: Schema) -> Fault:
+    types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    if "string" in types and isinstance(value, bool | int | float):
+        read_as = "a boolean" if isinstance(value, bool) else "a number"
+        wanted = " or ".join(_TYPE_NAMES[name] for name in types)
+        return Fault(
+            path, f"must be {wanted}, and without quotes it is {read_as}: {shown(value)}", shown(value)
+        )
+    meant: int | None = None
+    if isinstance(value, str) and "integer" in types and re.fullmatch("[0-9]{1,18}", value):
+        meant = int(value)
+    elif types == ["boolean"] and value in ("true", "false"):
+        meant = value == "true"
+    wanted = schema.get("description") or " or ".join(_TYPE_NAMES[name] for name in types)
+    found = f"the string {shown(value)}" if isinstance(value, str) else shown(value)
+    return Fault(path, f"must be {wanted}, not {found}", meant)
+
+
+def _respelt(value: str, schema: Schema) -> str | None:
+    """`8GB` as `8Gi`, and `My_Queue` as `my-queue`."""
+    slip = _UNIT_SLIP.fullmatch(value)
+    meant = f"{slip[1]}{slip[2].upper()}i" if slip else value.lower().replace("_", "-")
+    is_quantity = schema["type"] != "string"
+    return meant if bool(slip) == is_quantity and re.search(schema["pattern"], meant) else None

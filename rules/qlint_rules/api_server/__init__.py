@@ -1,0 +1,1 @@
+"""What the API server refuses, whichever scheduler the object is for."""
