@@ -87,9 +87,11 @@ def _refuse_strange(given: Mapping[str, Any]) -> None:
 
 
 def _overlaid(base: _Layer, given: Mapping[str, Any]) -> _Layer:
-    changes = {}
-    for name in filter(given.__contains__, base.__struct_fields__):
-        old, new = getattr(base, name), given[name]
+    changes: dict[str, Any] = {}
+    for name, new in given.items():
+        if not hasattr(base, name):
+            continue
+        old = getattr(base, name)
         if isinstance(old, Mapping):
             new = {**old, **new}
         elif isinstance(old, tuple):
