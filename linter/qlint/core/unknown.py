@@ -56,12 +56,9 @@ def same_text(left: str, right: str) -> Answer:
         return unfilled(right) if _fits_around(right_parts, left) else False
     if len(right_parts) == 1:
         return unfilled(left) if _fits_around(left_parts, right) else False
-    heads, tails = (left_parts[0], right_parts[0]), (left_parts[-1], right_parts[-1])
-    if max(heads, key=len).startswith(min(heads, key=len)) and max(tails, key=len).endswith(
-        min(tails, key=len)
-    ):
-        return unfilled(left)
-    return False
+    short_head, long_head = sorted((left_parts[0], right_parts[0]), key=len)
+    short_tail, long_tail = sorted((left_parts[-1], right_parts[-1]), key=len)
+    return unfilled(left) if long_head.startswith(short_head) and long_tail.endswith(short_tail) else False
 
 
 def _fits_around(parts: list[str], text: str) -> bool:
