@@ -22,6 +22,12 @@ class Coverage(Protocol):
     def doubt_all(self, kind: Kind, namespace: str = "") -> str | None:
         """Why there may be more objects of a kind than the manifests show."""
 
+    def dispute(self, kind: Kind, namespace: str = "") -> str | None:
+        """Why objects of a kind that the inputs do define were left out: rivals disagree about them.
+
+        Kueue's settings, in any form, count as its Configuration, and Volcano's as a ConfigMap.
+        """
+
 
 class Cluster(Struct, frozen=True, eq=False):
     name: str
@@ -30,3 +36,5 @@ class Cluster(Struct, frozen=True, eq=False):
     """In input order. A later definition of an object replaces an earlier one."""
     settings: Settings
     coverage: Coverage
+    overridden: Sequence[tuple[Manifest, Manifest]] = ()
+    """Each context object that was left out, with the repository's own definition of it."""

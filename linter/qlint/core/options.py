@@ -19,6 +19,8 @@ class RuntimeObject(Struct, frozen=True, kw_only=True):
     name: str = "*"
     namespace: str = "*"
     spec: Mapping[str, Any] | None = None
+    file: str = "qlint.toml"
+    """Where it is declared."""
 
 
 class NamedCluster(Struct, frozen=True, kw_only=True):

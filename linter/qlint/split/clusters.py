@@ -1,20 +1,147 @@
 """From documents to clusters."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
 from qlint.core.cluster import Cluster
-from qlint.core.inputs import Inputs
-from qlint.core.manifests import identify
+from qlint.core.errors import QlintError
+from qlint.core.inputs import Inputs, Skipped
+from qlint.core.manifests import Manifest, Ref, identify
+from qlint.core.nearest import nearest
 from qlint.core.options import NamedCluster, Options
+from qlint.core.settings import Settings
 from qlint.split.coverage import InputCoverage
+from qlint.split.definitions import GENERAL_SUPPORT, key_of
+from qlint.split.groups import Group, divide, whole
+from qlint.split.nodes import without_stray_nodes
+from qlint.split.parts import Leaves, Rivalries
+from qlint.split.places import Place, leaf_of, outwards, place_of
+from qlint.split.runtime import runtime_manifests
 
 
 def split(
     inputs: Inputs, context_inputs: Inputs, options: Options, named: NamedCluster | None = None
 ) -> list[Cluster]:
+    """With `named`, the inputs are that cluster's and are never divided."""
     settings = named.settings if named else options.settings
-    first_own = len(context_inputs.documents)
-    manifests = [
-        identify(document, order, settings.fallback_namespace, context=order < first_own)
-        for order, document in enumerate([*context_inputs.documents, *inputs.documents])
+    context = [
+        identify(document, order, settings.fallback_namespace, context=True)
+        for order, document in enumerate(context_inputs.documents)
     ]
-    coverage = InputCoverage(settings.scope, manifests, [*inputs.skipped, *context_inputs.skipped])
-    return [Cluster(named.name if named else ".", manifests, settings, coverage)]
+    leaves: dict[Place, list[Manifest]] = defaultdict(list)
+    for order, document in enumerate(inputs.documents, len(context)):
+        leaves[leaf_of(document)].append(identify(document, order, settings.fallback_namespace))
+    if named:
+        groups = [(replace(whole((), leaves), name=named.name), list(inputs.skipped))]
+    else:
+        groups = list(_find_groups(leaves, inputs, options))
+    leaf_by_manifest = {manifest: leaf for leaf, manifests in leaves.items() for manifest in manifests}
+    assembly = _Assembly(settings, options, context, leaf_by_manifest, guessed=named is None)
+    clusters = [assembly.cluster(group, [*skipped, *context_inputs.skipped]) for group, skipped in groups]
+    clusters.sort(key=lambda cluster: cluster.name)
+    if named or not options.only_clusters:
+        return clusters
+    wanted = chosen_names(options.only_clusters, [cluster.name for cluster in clusters])
+    return [cluster for cluster in clusters if cluster.name in wanted]
+
+
+def chosen_names(wanted: Sequence[str], known: Collection[str]) -> set[str]:
+    """The clusters that `--cluster` selects."""
+    chosen = {name if name in known else "/".join(place_of(name)) or "." for name in wanted}
+    for name in sorted(chosen.difference(known)):
+        meant = nearest(name, known)
+        hint = f" Did you mean {meant}?" if meant else ""
+        listing = "".join(f"\n  {each}" for each in known)
+        raise QlintError(f"there is no cluster named {name}.{hint} The clusters are:{listing}")
+    return chosen
+
+
+def _find_groups(leaves: Leaves, inputs: Inputs, options: Options) -> Iterator[tuple[Group, list[Skipped]]]:
+    """Each group, with the skipped inputs that might have added to it."""
+    complete = options.settings.scope == "complete"
+    if not leaves or (complete and not Rivalries(leaves).among_roots()):
+        yield whole((), leaves), list(inputs.skipped)
+        return
+    borders = frozenset() if complete else frozenset(map(place_of, inputs.projects))
+    projects: dict[Place, dict[Place, Sequence[Manifest]]] = defaultdict(dict)
+    for leaf, manifests in leaves.items():
+        projects[_innermost(borders, leaf)][leaf] = manifests
+    skipped_in: dict[Place, list[Skipped]] = defaultdict(list)
+    for skipped in inputs.skipped:
+        skipped_in[_innermost(borders, place_of(skipped.path))].append(skipped)
+    given = {place_of(path) for path in options.paths}
+    for project, all_leaves in projects.items():
+        own = all_leaves if complete else without_stray_nodes(all_leaves, given)
+        for group in divide(project, own, Rivalries(own)) if own else ():
+            yield group, [skipped for skipped in skipped_in[project] if _concerns(skipped, group)]
+
+
+def _innermost(folders: Collection[Place], place: Place) -> Place:
+    return next((folder for folder in outwards(place) if folder in folders), ()) if folders else ()
+
+
+def _concerns(skipped: Skipped, group: Group) -> bool:
+    part = _innermost(group.foreign, place_of(skipped.path))
+    return part not in group.foreign or part in group.places
+
+
+class _Assembly:
+    """Turns a group into a cluster: adds what exists elsewhere, and says what its absences prove."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        options: Options,
+        context: Sequence[Manifest],
+        leaves: Mapping[Manifest, Place],
+        *,
+        guessed: bool,
+    ) -> None:
+        self._settings = settings
+        self._runtime_objects = options.runtime_objects
+        self._context = context
+        self._leaves = leaves
+        self._keeps_copies_apart = guessed and settings.scope != "complete"
+
+    def cluster(self, group: Group, skipped: Sequence[Skipped]) -> Cluster:
+        folders = {}
+        for manifest, leaf in self._members(group):
+            folders[manifest] = leaf[:-1]
+        for manifest in group.borrowed:
+            folders[replace(manifest, context=True)] = self._leaves[manifest][:-1]
+        own = sorted(folders, key=lambda manifest: manifest.order)
+        context, overridden = self._context_for(own)
+        manifests = [*context, *own]
+        manifests[:0] = runtime_manifests(manifests, self._runtime_objects)
+        coverage = InputCoverage(
+            self._settings.scope,
+            manifests,
+            folders=folders,
+            left_out=group.left_out,
+            skipped=skipped,
+            runtime_objects=self._runtime_objects,
+        )
+        return Cluster(group.name, manifests, self._settings, coverage, overridden)
+
+    def _members(self, group: Group) -> Iterator[tuple[Manifest, Place]]:
+        """Files that are applied one by one may repeat a Namespace, or give two jobs one name."""
+        first_in: dict[Ref, Place] = {}
+        for manifest in group.members:
+            leaf = self._leaves[manifest]
+            if not self._keeps_copies_apart or first_in.setdefault(manifest.ref, leaf) == leaf:
+                yield manifest, leaf
+            elif manifest.ref.kind not in GENERAL_SUPPORT:
+                yield replace(manifest, ref=manifest.ref._replace(serial=manifest.order + 1)), leaf
+
+    def _context_for(self, own: Sequence[Manifest]) -> tuple[list[Manifest], list[tuple[Manifest, Manifest]]]:
+        """The context that the repository does not define, and the pairs where it does."""
+        if not self._context:
+            return [], []
+        defined = {key_of(manifest) or manifest.ref: manifest for manifest in own}
+        rivals = [(manifest, defined.get(key_of(manifest) or manifest.ref)) for manifest in self._context]
+        return (
+            [manifest for manifest, rival in rivals if rival is None],
+            [(manifest, rival) for manifest, rival in rivals if rival and rival.ref == manifest.ref],
+        )

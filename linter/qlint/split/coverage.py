@@ -1,39 +1,143 @@
 """What an absence from the inputs proves."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
+from qlint.core import kinds
 from qlint.core.inputs import Skipped
 from qlint.core.kinds import Kind
-from qlint.core.manifests import Manifest, Ref
+from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.core.options import RuntimeObject
 from qlint.core.settings import Scope
-from qlint.core.unknown import Unknown, has_placeholder, same_text
+from qlint.core.unknown import Unknown, all_of, has_placeholder, same_text, unfilled
+from qlint.split.definitions import KUEUE_SETTINGS, SETTINGS
+from qlint.split.directory import ANY
+from qlint.split.places import Place
+from qlint.split.reach import Reach
+from qlint.split.references import parent_of
+from qlint.split.runtime import declares
 
 
 class InputCoverage:
-    def __init__(self, scope: Scope, manifests: Sequence[Manifest], skipped: Sequence[Skipped]) -> None:
+    def __init__(
+        self,
+        scope: Scope,
+        manifests: Sequence[Manifest],
+        *,
+        folders: Mapping[Manifest, Place],
+        left_out: Mapping[Ref, str],
+        skipped: Sequence[Skipped],
+        runtime_objects: Sequence[RuntimeObject],
+    ) -> None:
         self._scope = scope
+        self._manifests = manifests
+        self._left_out = left_out
         self._skipped = skipped
-        self._refs: dict[Kind, list[Ref]] = defaultdict(list)
-        for manifest in manifests:
-            self._refs[manifest.ref.kind].append(manifest.ref)
+        self._runtime_objects = [declared for declared in runtime_objects if declared.spec is None]
+        self._reach = Reach(manifests, folders)
+        self._doubts: dict[Ref, str | None] = {}
+        self._patterned: dict[Kind, list[Ref]] = {}
 
     def doubt(self, ref: Ref) -> str | None:
-        for other in self._refs[ref.kind]:
-            name, namespace = same_text(ref.name, other.name), same_text(ref.namespace, other.namespace)
-            if name is not False and namespace is not False:
-                for answer in (name, namespace):
-                    if isinstance(answer, Unknown):
-                        return f"{ref.title} may be {other.title}: {answer.reason}"
-        if has_placeholder(ref.name):
-            return f"{ref.name} has no value"
-        return self.doubt_all(ref.kind, ref.namespace) and f"{ref.title} is not in the inputs"
+        if ref not in self._doubts:
+            self._doubts[ref] = (
+                self._left_out.get(ref)
+                or self._made_at_run_time(ref)
+                or self._placeholder_doubt(ref)
+                or self._skipped_doubt(ref.kind, f"{ref.title} may be in")
+                or (None if self._proves_absent(ref) else f"{ref.title} is not in the inputs")
+            )
+        return self._doubts[ref]
 
     def doubt_all(self, kind: Kind, namespace: str = "") -> str | None:
+        reason = (
+            self.dispute(kind, namespace)
+            or self._made_at_run_time(Ref(kind, ANY, namespace))
+            or self._skipped_doubt(kind, f"another {kind.name} may be in")
+        )
+        if reason or self._scope == "complete":
+            return reason
+        held = self._held.get(kind, {})
+        if self._scope == "auto" and (namespace in held if namespace else held):
+            return None
+        where = f" of namespace {namespace}" if namespace not in ("", UNSET_NAMESPACE) else ""
+        return f"the inputs may not hold every {kind.name}{where}"
+
+    def dispute(self, kind: Kind, namespace: str = "") -> str | None:
+        for key, reason in self._left_out.items():
+            if key.kind == SETTINGS:
+                is_kueue = key.name == KUEUE_SETTINGS.name
+                if kind == (kinds.KUEUE_CONFIGURATION if is_kueue else kinds.CONFIG_MAP):
+                    return reason
+            elif key.kind == kind and namespace in ("", key.namespace):
+                return reason
+        return None
+
+    @cached_property
+    def _held(self) -> dict[Kind, dict[str, list[Manifest]]]:
+        """By kind and namespace."""
+        held: dict[Kind, dict[str, list[Manifest]]] = defaultdict(lambda: defaultdict(list))
+        for manifest in self._manifests:
+            held[manifest.ref.kind][manifest.ref.namespace].append(manifest)
+        return held
+
+    @cached_property
+    def _cohort_sizes(self) -> dict[Ref | None, int]:
+        sizes: dict[Ref | None, int] = defaultdict(int)
+        for kind in (kinds.CLUSTER_QUEUE, kinds.COHORT):
+            for member in self._held[kind].get("", ()):
+                sizes[parent_of(member)] += 1
+        return sizes
+
+    def _proves_absent(self, ref: Ref) -> bool:
+        if self._scope != "auto":
+            return self._scope == "complete"
+        if ref.kind == kinds.NAMESPACE:
+            return False
+        if ref.kind == kinds.COHORT:
+            # A cohort needs no object. One member alone suggests that the others are kept elsewhere.
+            return self._cohort_sizes[ref] > 1 or bool(self._held[kinds.COHORT])
+        held = self._held[ref.kind].get(ref.namespace)
+        return held is not None and self._reach.covers(ref, held)
+
+    def _made_at_run_time(self, ref: Ref) -> str | None:
+        if not any(declares(declared, ref) for declared in self._runtime_objects):
+            return None
+        subject = f"some {ref.kind.name}" if ref.name == ANY else ref.title
+        return f"{subject} is made at run time, and the configuration gives no spec for it"
+
+    def _skipped_doubt(self, kind: Kind, lead_in: str) -> str | None:
         for skipped in self._skipped:
             if skipped.kinds is None or kind.name in skipped.kinds:
-                return f"{skipped.path} was not read"
-        held = any(namespace in ("", ref.namespace) for ref in self._refs[kind])
-        if self._scope == "complete" or (self._scope == "auto" and held):
-            return None
-        return f"the inputs may not hold every {kind.name}"
+                return f"{lead_in} {skipped.path}, which was not read"
+        return None
+
+    def _placeholder_doubt(self, ref: Ref) -> str | None:
+        """A placeholder, or a missing namespace, on either side may make two names one."""
+        if has_placeholder(ref.name):
+            return unfilled(ref.name).reason
+        disputed = [key for key in self._left_out if key.kind == ref.kind]
+        if has_placeholder(ref.namespace):
+            others = [manifest.ref for held in self._held[ref.kind].values() for manifest in held]
+        else:
+            others = self._with_placeholders(ref.kind)
+        for other in (*disputed, *others):
+            same = all_of((same_text(ref.name, other.name), same_text(ref.namespace, other.namespace)))
+            if isinstance(same, Unknown):
+                return self._left_out.get(other) or _may_be(ref, other, same)
+        return None
+
+    def _with_placeholders(self, kind: Kind) -> list[Ref]:
+        if kind not in self._patterned:
+            refs = (manifest.ref for held in self._held[kind].values() for manifest in held)
+            self._patterned[kind] = [ref for ref in refs if has_placeholder(ref.name + ref.namespace)]
+        return self._patterned[kind]
+
+
+def _may_be(ref: Ref, other: Ref, unknown: Unknown) -> str:
+    if ref.name == other.name and ref.namespace == UNSET_NAMESPACE:
+        return f"no namespace is given, so {ref.title} may be the one in {other.namespace}"
+    if ref.name == other.name and other.namespace == UNSET_NAMESPACE:
+        return f"{other.title} names no namespace, so it may be in {ref.namespace}"
+    return f"{ref.title} may be {other.title}: {unknown.reason}"

@@ -1,0 +1,125 @@
+"""Cuts a project into the largest folders in which nothing is defined twice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from qlint.core import kinds
+from qlint.core.kinds import Kind
+from qlint.core.manifests import Manifest, Ref
+from qlint.split.definitions import (
+    CLUSTER_QUEUES,
+    GENERAL_SUPPORT,
+    KUEUE_SETTINGS,
+    QUEUE_SUPPORT,
+    agree,
+    key_of,
+    marks_a_cluster,
+)
+from qlint.split.places import Place, around, contains, is_rendered, outwards
+from qlint.split.references import named_by
+
+Leaves = Mapping[Place, Sequence[Manifest]]
+
+
+class Part:
+    """A folder, root or file whose documents surely belong to one cluster."""
+
+    def __init__(self, place: Place, *, is_leaf: bool) -> None:
+        self.place = place
+        self.is_leaf = is_leaf
+        self.manifests: list[Manifest] = []
+        self.contested: set[Ref] = set()
+        """What another part defines too, so that the two cannot be merged."""
+        self.marks: set[Ref] = set()
+        """Those of `contested` that show the other part to be another cluster."""
+
+    @cached_property
+    def definitions(self) -> dict[Ref, Manifest]:
+        return {key: manifest for manifest in self.manifests if (key := key_of(manifest))}
+
+    @cached_property
+    def kinds(self) -> frozenset[Kind]:
+        return frozenset(key.kind for key in self.definitions)
+
+    @cached_property
+    def names(self) -> list[Ref]:
+        return list(dict.fromkeys(ref for manifest in self.manifests for ref in named_by(manifest)))
+
+    @property
+    def has_queues(self) -> bool:
+        return not self.kinds.isdisjoint(CLUSTER_QUEUES)
+
+
+class Rivalries:
+    """Which files and roots define the same thing."""
+
+    def __init__(self, leaves: Leaves) -> None:
+        self._definers: dict[Ref, dict[Place, Manifest]] = defaultdict(dict)
+        for leaf, manifests in leaves.items():
+            for manifest in manifests:
+                if key := key_of(manifest):
+                    self._definers[key][leaf] = manifest
+        self.contested = {
+            key: definers
+            for key, definers in self._definers.items()
+            if len(definers) > 1 and not (key.kind in GENERAL_SUPPORT and _all_agree(definers.values()))
+        }
+        self.marks = {key for key, definers in self.contested.items() if _shows_clusters(key, definers)}
+
+    def among_roots(self) -> bool:
+        """Whether kustomize roots or charts plainly make several clusters."""
+        return any(sum(map(is_rendered, self.contested[key])) > 1 for key in self.marks)
+
+    def torn_folders(self) -> set[Place]:
+        """The folders that may hold more than one cluster."""
+        torn: set[Place] = set()
+        for definers in self.contested.values():
+            for pair in pairwise(sorted(definers)):
+                torn.update(outwards(around(pair)))
+        for folder in self._installations():
+            torn.update(outwards(folder[:-1]))
+        return torn
+
+    def _installations(self) -> Iterable[Place]:
+        """Folders with Kueue's settings and flavors of their own, where there are other flavors too."""
+        flavors = {
+            leaf
+            for key, definers in self._definers.items()
+            if key.kind == kinds.RESOURCE_FLAVOR
+            for leaf in definers
+        }
+        for settings in self._definers.get(KUEUE_SETTINGS, ()) if flavors else ():
+            folder = max((around((settings, leaf)) for leaf in flavors), key=len)
+            if not all(contains(folder, leaf) for leaf in flavors):
+                yield folder
+
+
+def _all_agree(manifests: Iterable[Manifest]) -> bool:
+    return all(agree(one, other) for one, other in pairwise(manifests))
+
+
+def _shows_clusters(key: Ref, definers: Mapping[Place, Manifest]) -> bool:
+    if key.kind in QUEUE_SUPPORT:
+        # Teams copy a flavor into their folders. Roots that share one are overlays of one base.
+        return not _all_agree(definers.values()) or all(map(is_rendered, definers))
+    return marks_a_cluster(key)
+
+
+def cut_into_parts(leaves: Leaves, rivalries: Rivalries) -> list[Part]:
+    torn = rivalries.torn_folders()
+    parts: dict[Place, Part] = {}
+    part_at: dict[Place, Part] = {}
+    for leaf, manifests in leaves.items():
+        place = next((leaf[:depth] for depth in range(len(leaf)) if leaf[:depth] not in torn), leaf)
+        if place not in parts:
+            parts[place] = Part(place, is_leaf=place == leaf)
+        part_at[leaf] = parts[place]
+        parts[place].manifests.extend(manifests)
+    for key, definers in rivalries.contested.items():
+        for leaf in definers:
+            part_at[leaf].contested.add(key)
+            if key in rivalries.marks:
+                part_at[leaf].marks.add(key)
+    return list(parts.values())

@@ -1,0 +1,64 @@
+"""Where a document lies, and how near two places are."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from qlint.core.documents import Document
+
+Place = tuple[str, ...]
+"""A path as its steps. The working directory is `()`."""
+
+_RENDERED = ""
+"""The last step of all that a root renders. So a root is like one file in its own folder."""
+
+_WORD = re.compile(r"[a-z][a-z0-9]*")
+_COMMON_WORDS = frozenset(
+    {"base", "cluster", "clusters", "config", "job", "jobs", "json", "k8s", "kueue", "manifests"}
+    | {"overlays", "queue", "queues", "volcano", "yaml", "yml"}
+)
+
+
+def place_of(path: str) -> Place:
+    path = path.removeprefix("./").rstrip("/")
+    return () if path in ("", ".") else tuple(path.split("/"))
+
+
+def leaf_of(document: Document) -> Place:
+    """The file or root that is applied as a whole, and so is never divided."""
+    if document.root is None:
+        return place_of(document.origin.file) or (".",)
+    return (*place_of(document.root), _RENDERED)
+
+
+def is_rendered(leaf: Place) -> bool:
+    return leaf[-1:] == (_RENDERED,)
+
+
+def path_of(place: Place) -> str:
+    return "/".join(place[:-1] if is_rendered(place) else place) or "."
+
+
+def outwards(place: Place) -> list[Place]:
+    """The place itself, then each folder around it."""
+    return [place[:depth] for depth in range(len(place), -1, -1)]
+
+
+def contains(outer: Place, inner: Place) -> bool:
+    return inner[: len(outer)] == outer
+
+
+def around(places: Iterable[Place]) -> Place:
+    """The smallest place that contains them all."""
+    ordered = sorted(places)
+    first, last = ordered[0], ordered[-1]
+    depth = 0
+    while depth < min(len(first), len(last)) and first[depth] == last[depth]:
+        depth += 1
+    return first[:depth]
+
+
+@lru_cache(maxsize=4096)
+def words_of(place: Place) -> frozenset[str]:
+    """The words of a path that may tell one cluster from another, such as `prod`."""
+    return frozenset(_WORD.findall("/".join(place).lower())) - _COMMON_WORDS

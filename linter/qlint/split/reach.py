@@ -1,0 +1,70 @@
+"""Whether the inputs plainly hold the objects among which a missing one would be."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from qlint.core import kinds
+from qlint.core.kinds import Kind
+from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.core.nearest import nearest
+from qlint.split.places import Place, around, contains
+from qlint.split.references import named_by
+
+_PROVIDED_BY_PLATFORMS = frozenset(
+    {kinds.PRIORITY_CLASS, kinds.RUNTIME_CLASS, kinds.CLUSTER_ROLE, kinds.CLUSTER_TRAINING_RUNTIME}
+)
+"""Every distribution brings some of these, so a repository's own are never all of them."""
+
+
+class Reach:
+    """A folder's objects of one kind are "the" objects of that kind for as far out as they are used."""
+
+    def __init__(self, manifests: Sequence[Manifest], folders: Mapping[Manifest, Place]) -> None:
+        self._manifests = manifests
+        self._folders = folders
+        self._reaches: dict[tuple[Kind, str], list[Place]] = {}
+
+    def covers(self, ref: Ref, held: Sequence[Manifest]) -> bool:
+        """`held` are the objects of the same kind and namespace. There is at least one."""
+        if ref.kind in _PROVIDED_BY_PLATFORMS:
+            return _is_slip(ref, held)
+        if ref.namespace not in ("", "default", UNSET_NAMESPACE):
+            return True
+        if (ref.kind, ref.namespace) not in self._reaches:
+            self._reaches[ref.kind, ref.namespace] = self._reach_of(held)
+        reaches = self._reaches[ref.kind, ref.namespace]
+        namers = self._namers.get(ref, ())
+        if all(any(contains(reach, folder) for reach in reaches) for folder in namers):
+            return True
+        return _is_slip(ref, held)
+
+    @cached_property
+    def _namers(self) -> dict[Ref, set[Place]]:
+        namers: dict[Ref, set[Place]] = defaultdict(set)
+        for manifest in self._manifests:
+            if manifest in self._folders:
+                for ref in named_by(manifest):
+                    namers[ref].add(self._folders[manifest])
+        return namers
+
+    def _reach_of(self, held: Sequence[Manifest]) -> list[Place]:
+        if not all(manifest in self._folders for manifest in held):
+            return [()]  # Context is given in order to complete the picture.
+        users: dict[Place, set[Place]] = defaultdict(set)
+        for manifest in held:
+            users[self._folders[manifest]].update(self._namers.get(manifest.ref, ()))
+        if len(users) == 1 and not any(users.values()):
+            return [()]
+        # Objects that nobody names were written for the folders next door.
+        return list({around([folder, *named]) if named else folder[:-1] for folder, named in users.items()})
+
+
+def _is_slip(ref: Ref, held: Sequence[Manifest]) -> bool:
+    """Whether a held name differs from it by a slip of the keys, and not as `team-a` does from `team-b`."""
+    meant = nearest(ref.name, (manifest.ref.name for manifest in held))
+    if meant is None or abs(len(meant) - len(ref.name)) > 1:
+        return False
+    words = set(ref.name.split("-")) ^ set(meant.split("-"))
+    letters = set(ref.name) ^ set(meant)
+    return len(words) <= 2 and len(letters) <= 2 and all(len(word) > 2 and word.isalpha() for word in words)
