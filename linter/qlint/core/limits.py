@@ -7,3 +7,13 @@ ALIAS_VALUES = 250_000
 RENDER_SECONDS = 60
 RENDER_FILES = 20_000
 """How many files one kustomize root or chart may draw on."""
+SCRIPT_BYTES = 2**20
+"""Of Python source in one script or notebook. A notebook's outputs do not count."""
+SCRIPT_STEPS = 500_000
+SCRIPT_DEPTH = 100
+SCRIPT_LOOP_STEPS = 20_000
+"""From here on, the rounds that a loop has left are unknown."""
+SCRIPT_CALL_DEPTH = 12
+SCRIPT_ITEMS = 1_000
+"""A longer list or dictionary is unknown, as is a longer string."""
+SCRIPT_TEXT = 4_000
