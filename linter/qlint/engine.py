@@ -15,7 +15,8 @@ from qlint.read.inputs import read_inputs
 from qlint.read.sources import FileSource
 from qlint.report.report import ClusterSummary, Report
 from qlint.report.verdicts import verdict_of
-from qlint.rules.runner import Raised, RuleRunner
+from qlint.rules.runner import Raised, RuleRunner, Sifted
+from qlint.split.selection import configured_clusters
 
 if TYPE_CHECKING:
     from qlint.analysis import Analysis
@@ -39,11 +40,13 @@ def run(request: Request, *, simulate: bool = False) -> Run:
     options = request.options
     inputs, clusters = read_clusters(request)
     analyses, failures = analyse_all(clusters, request.progress, simulate=simulate)
-    raised: Sequence[Raised] = ()
+    sifted = Sifted()
     # With nothing about queues, neither the solvers nor the rules are imported.
     if analyses or inputs.notices:
-        raised, rule_failures = _run_rules(request, inputs, analyses)
+        exhaustive = not (simulate or failures or options.only_clusters)
+        sifted, rule_failures = _run_rules(request, inputs, analyses, exhaustive=exhaustive)
         failures += rule_failures
+    raised = sifted.raised
     report = Report(
         findings=tuple(each.finding for each in raised),
         verdicts=tuple(
@@ -56,6 +59,8 @@ def run(request: Request, *, simulate: bool = False) -> Run:
         skipped=tuple(inputs.skipped),
         files_seen=inputs.files_seen,
         files_read=inputs.files_read,
+        suppressed=sifted.suppressed,
+        baselined=sifted.baselined,
         failures=tuple(failures),
         fail_on=options.fail_on,
         fail_on_skipped=options.fail_on_skipped,
@@ -67,7 +72,7 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
     """The steps `read` and `split`: once for each configured cluster, or once for all paths."""
     options = request.options
     parts, clusters = [], []
-    for named in options.clusters or (None,):
+    for named in configured_clusters(options) if options.clusters else (None,):
         inputs = _read(request, named.paths if named else options.paths, named)
         parts.append(inputs)
         if inputs.documents:
@@ -117,14 +122,16 @@ def _joined(parts: Sequence[Inputs]) -> Inputs:
         notices=[notice for part in parts for notice in part.notices],
         skipped=list(dict.fromkeys(skipped for part in parts for skipped in part.skipped)),
         projects=frozenset().union(*(part.projects for part in parts)),
+        mentioning_qlint=[file for part in parts for file in part.mentioning_qlint],
         files_seen=sum(part.files_seen for part in parts),
         files_read=sum(part.files_read for part in parts),
     )
 
 
 def _run_rules(
-    request: Request, inputs: Inputs, analyses: "Sequence[Analysis]"
-) -> tuple[list[Raised], list[str]]:
+    request: Request, inputs: Inputs, analyses: "Sequence[Analysis]", *, exhaustive: bool
+) -> tuple[Sifted, list[str]]:
+    from qlint.adoption.step import sift
     from qlint.rules.catalogue import load_catalogue
 
     catalogue = load_catalogue()
@@ -134,7 +141,16 @@ def _run_rules(
     runner.check_inputs(inputs)
     for analysis in analyses:
         runner.check_cluster(analysis)
-    return runner.raised(), [*catalogue.failures, *runner.failures]
+    sifted = sift(
+        runner.raised(),
+        catalogue,
+        inputs,
+        (analysis.cluster for analysis in analyses),
+        source=request.source,
+        options=request.options,
+        exhaustive=exhaustive and not runner.failures,
+    )
+    return sifted, [*catalogue.failures, *runner.failures]
 
 
 def _summary_of(analysis: "Analysis") -> ClusterSummary:

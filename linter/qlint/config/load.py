@@ -1,6 +1,7 @@
 """Finds the configuration file. Its parser is imported only when there is one."""
 
-from pathlib import Path
+import os
+from collections.abc import Iterator
 
 from qlint.core.errors import QlintError
 from qlint.core.options import Options
@@ -8,31 +9,35 @@ from qlint.core.options import Options
 
 def load_options(path: str | None = None) -> Options:
     """The options in `path`, or in the nearest configuration from the working directory upwards."""
-    file = Path(path) if path else _find_configuration(Path.cwd())
-    if file is None:
-        return Options()
-    from qlint.config.options import read_options
+    for file in [path] if path else _candidates():
+        from qlint.config.options import options_from, read_table
 
-    try:
-        return read_options(file)
-    except OSError as error:
-        raise QlintError(f"{file}: {error.strerror}") from None
+        if (table := read_table(file)) is not None:
+            return options_from(table, file)
+    if path:
+        raise QlintError(f"{path}: it has no [tool.qlint] table")
+    return Options()
 
 
-def _find_configuration(start: Path) -> Path | None:
-    for folder in (start, *start.parents):
-        if (own := folder / "qlint.toml").is_file():
-            return own
-        if _has_qlint_table(shared := folder / "pyproject.toml"):
-            return shared
+def _candidates() -> Iterator[str]:
+    folder = os.getcwd()
+    while True:
+        if os.path.isfile(own := os.path.join(folder, "qlint.toml")):
+            yield os.path.relpath(own)
+        if _mentions_qlint(shared := os.path.join(folder, "pyproject.toml")):
+            yield os.path.relpath(shared)
+        parent = os.path.dirname(folder)
         # A file above the repository would make one laptop differ from CI.
-        if (folder / ".git").exists():
-            break
-    return None
+        if parent == folder or os.path.exists(os.path.join(folder, ".git")):
+            return
+        folder = parent
 
 
-def _has_qlint_table(pyproject: Path) -> bool:
+def _mentions_qlint(pyproject: str) -> bool:
+    if not os.path.isfile(pyproject):
+        return False
     try:
-        return pyproject.is_file() and b"tool.qlint" in pyproject.read_bytes()
+        with open(pyproject, "rb") as stream:
+            return b"qlint" in stream.read()
     except OSError:
         return False

@@ -29,6 +29,8 @@ class Inputs(Struct, frozen=True, kw_only=True):
     skipped: Sequence[Skipped] = ()
     projects: frozenset[str] = frozenset()
     """Folders with a licence or a repository root of their own."""
+    mentioning_qlint: Sequence[str] = ()
+    """The files that were judged and contain `qlint:`, as a suppression comment does."""
     files_seen: int = 0
     files_read: int = 0
     """Those that concern queues."""

@@ -47,6 +47,8 @@ class Manifest(Struct, frozen=True, eq=False):
     """Its place in the input order."""
     context: bool = False
     """It exists elsewhere: it resolves references, and is not reported on."""
+    borrowed: bool = False
+    """It is context here, and the user's own in another cluster of this run."""
 
     @property
     def version(self) -> str:

@@ -23,6 +23,13 @@ class RuntimeObject(Struct, frozen=True, kw_only=True):
     """Where it is declared."""
 
 
+class Exclusions(Struct, frozen=True):
+    """Patterns as in a .gitignore that lies in `folder`."""
+
+    folder: str
+    patterns: tuple[str, ...]
+
+
 class NamedCluster(Struct, frozen=True, kw_only=True):
     name: str
     paths: tuple[str, ...]
@@ -36,6 +43,7 @@ class Options(Struct, frozen=True, kw_only=True):
     paths: tuple[str, ...] = (".",)
     """Files and folders; `-` is standard input."""
     exclude: tuple[str, ...] = ()
+    configured_exclude: Exclusions | None = None
     context: tuple[str, ...] = ()
     variables: Mapping[str, str] = {}
     helm_values: tuple[str, ...] = ()

@@ -12,10 +12,13 @@ class Excerpts:
 
     def line_at(self, span: Span) -> str:
         """The line on which `span` starts, or "" where there is none to show."""
-        if span.file not in self._lines:
-            try:
-                self._lines[span.file] = decode(self._source.read(span.file)).split("\n")
-            except OSError:
-                self._lines[span.file] = []
-        lines = self._lines[span.file]
+        lines = self.lines_of(span.file)
         return lines[span.line - 1] if 0 < span.line <= len(lines) else ""
+
+    def lines_of(self, file: str) -> list[str]:
+        if file not in self._lines:
+            try:
+                self._lines[file] = decode(self._source.read(file)).split("\n")
+            except OSError:
+                self._lines[file] = []
+        return self._lines[file]

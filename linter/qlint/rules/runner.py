@@ -25,12 +25,30 @@ class Occurrence(Struct, frozen=True):
     analysis: "Analysis | None"
     """`None` for a rule on the inputs."""
 
+    @property
+    def cluster(self) -> str:
+        return self.analysis.cluster.name if self.analysis else ""
+
 
 class Raised(Struct, frozen=True):
     """A finding, with the problem behind it in each cluster that has it."""
 
     finding: Finding
     occurrences: tuple[Occurrence, ...]
+
+    def narrowed(self, kept: Sequence[Occurrence]) -> "Raised | None":
+        """The same finding in fewer clusters, or `None` in none."""
+        names = {occurrence.cluster for occurrence in kept}
+        clusters = tuple(name for name in self.finding.clusters if name in names)
+        return Raised(replace(self.finding, clusters=clusters), tuple(kept)) if kept else None
+
+
+class Sifted(Struct, frozen=True):
+    """What suppressions and the baseline leave, and how many findings each took out."""
+
+    raised: Sequence[Raised] = ()
+    suppressed: int = 0
+    baselined: int = 0
 
 
 class RuleRunner:
@@ -117,5 +135,7 @@ def _outside_context(problem: Problem) -> Problem | None:
     victim = next((manifest for manifest in problem.affects if not manifest.context), None)
     if victim is None:
         return None
+    if subject.borrowed:
+        return problem
     at = Mark(victim, ("metadata", "name"), f"stopped by {subject.ref.title}")
     return replace(problem, at=at, related=(problem.at, *problem.related), proposals=None)

@@ -6,10 +6,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from qlint.core.cluster import Cluster
-from qlint.core.errors import QlintError
 from qlint.core.inputs import Inputs, Skipped
 from qlint.core.manifests import Manifest, Ref, identify
-from qlint.core.nearest import nearest
 from qlint.core.options import NamedCluster, Options
 from qlint.core.settings import Settings
 from qlint.split.coverage import InputCoverage
@@ -19,6 +17,7 @@ from qlint.split.nodes import without_stray_nodes
 from qlint.split.parts import Leaves, Rivalries
 from qlint.split.places import Place, leaf_of, outwards, place_of
 from qlint.split.runtime import runtime_manifests
+from qlint.split.selection import chosen_names
 
 
 def split(
@@ -45,17 +44,6 @@ def split(
         return clusters
     wanted = chosen_names(options.only_clusters, [cluster.name for cluster in clusters])
     return [cluster for cluster in clusters if cluster.name in wanted]
-
-
-def chosen_names(wanted: Sequence[str], known: Collection[str]) -> set[str]:
-    """The clusters that `--cluster` selects."""
-    chosen = {name if name in known else "/".join(place_of(name)) or "." for name in wanted}
-    for name in sorted(chosen.difference(known)):
-        meant = nearest(name, known)
-        hint = f" Did you mean {meant}?" if meant else ""
-        listing = "".join(f"\n  {each}" for each in known)
-        raise QlintError(f"there is no cluster named {name}.{hint} The clusters are:{listing}")
-    return chosen
 
 
 def _find_groups(leaves: Leaves, inputs: Inputs, options: Options) -> Iterator[tuple[Group, list[Skipped]]]:
@@ -110,7 +98,7 @@ class _Assembly:
         for manifest, leaf in self._members(group):
             folders[manifest] = leaf[:-1]
         for manifest in group.borrowed:
-            folders[replace(manifest, context=True)] = self._leaves[manifest][:-1]
+            folders[replace(manifest, context=True, borrowed=True)] = self._leaves[manifest][:-1]
         own = sorted(folders, key=lambda manifest: manifest.order)
         context, overridden = self._context_for(own)
         manifests = [*context, *own]

@@ -99,7 +99,9 @@ def _join_the_rest(
     for part, targets in support_links:
         if len(targets) == 1 and part in free and targets[0] in free:
             groups.join(part, targets[0])
-    first_in: dict[Place, Part] = {}
+    first_in: dict[tuple[Place, bool], Part] = {}
     for part in parts:
-        if part in free and part.is_leaf:
-            groups.join(part, first_in.setdefault(part.place[:-1], part))
+        # Jobs that are torn between the same rivals stay together too.
+        loose = groups.of(part) is part and not part.definitions and part not in free
+        if part.is_leaf and (part in free or loose):
+            groups.join(part, first_in.setdefault((part.place[:-1], loose), part))

@@ -7,7 +7,7 @@ from functools import cached_property
 from qlint.core import kinds
 from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
-from qlint.core.nearest import nearest
+from qlint.core.nearest import is_misspelling
 from qlint.split.places import Place, around, contains
 from qlint.split.references import named_by
 
@@ -61,10 +61,4 @@ class Reach:
 
 
 def _is_slip(ref: Ref, held: Sequence[Manifest]) -> bool:
-    """Whether a held name differs from it by a slip of the keys, and not as `team-a` does from `team-b`."""
-    meant = nearest(ref.name, (manifest.ref.name for manifest in held))
-    if meant is None or abs(len(meant) - len(ref.name)) > 1:
-        return False
-    words = set(ref.name.split("-")) ^ set(meant.split("-"))
-    letters = set(ref.name) ^ set(meant)
-    return len(words) <= 2 and len(letters) <= 2 and all(len(word) > 2 and word.isalpha() for word in words)
+    return any(is_misspelling(ref.name, manifest.ref.name) for manifest in held)

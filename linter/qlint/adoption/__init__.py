@@ -1,0 +1,1 @@
+"""Ways to live with findings: suppressions and the baseline."""

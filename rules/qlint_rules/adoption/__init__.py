@@ -1,0 +1,1 @@
+"""Rules on suppressions, and on objects that exist elsewhere."""
