@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from qlint.core.atomic import write_atomically
-from qlint.core.errors import QlintError
+from qlint.core.errors import QlintError, refuse_newer_format
 from qlint.read.decoding import decode
 from qlint.read.files import FileSource
 from qlint.report.findings import Finding
@@ -59,11 +59,7 @@ def without_baselined(raised: Sequence[Raised], source: FileSource, path: str) -
 def read_baseline(source: FileSource, path: str) -> Counter[Key]:
     try:
         text = decode(source.read(path))
-        if (version := msgspec.json.decode(text, type=_Header).version) > FORMAT_VERSION:
-            raise QlintError(
-                f"{path}: it has format version {version}, and this qlint reads up to {FORMAT_VERSION}: "
-                "upgrade qlint"
-            )
+        refuse_newer_format(path, msgspec.json.decode(text, type=_Header).version, FORMAT_VERSION)
         stored = msgspec.json.decode(text, type=_Stored)
     except FileNotFoundError:
         raise QlintError(f"{path}: there is no such baseline; `qlint baseline` writes it") from None

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from qlint.config.format import FORMAT_VERSION, ClusterTable, ConfigurationFile
-from qlint.core.errors import QlintError
+from qlint.core.errors import QlintError, refuse_newer_format
 from qlint.core.options import Exclusions, NamedCluster, Options, RuntimeObject
 from qlint.core.settings import Settings
 
@@ -77,12 +77,10 @@ def options_from(table: Any, file: str) -> Options:
 
 def _validated(table: Any, file: str) -> ConfigurationFile:
     version = table.get("version") if isinstance(table, dict) else None
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise QlintError(
-            f"{file}: it has format version {version}, and this qlint reads up to {FORMAT_VERSION}: upgrade qlint"
-        )
+    if isinstance(version, int):
+        refuse_newer_format(file, version, FORMAT_VERSION)
     try:
-        # Through JSON, so that a TOML date in a spec is a text, as it would be in YAML.
+        # A TOML date in a spec becomes a text, as it would be in YAML.
         return msgspec.convert(msgspec.to_builtins(table), ConfigurationFile)
     except msgspec.ValidationError as error:
         from qlint.config.mistakes import mistakes_in

@@ -9,3 +9,10 @@ def describe(error: BaseException) -> str:
         where = f" (in {trace.tb_frame.f_globals.get('__name__')}, line {trace.tb_lineno})"
         trace = trace.tb_next
     return f"{type(error).__name__}: {error}{where}"
+
+
+def refuse_newer_format(file: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise QlintError(
+            f"{file}: it needs a newer qlint: its format is {version}, and this one reads {newest}"
+        )

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from qlint.core.documents import Span
 from qlint.core.errors import QlintError
+from qlint.core.options import Exclusions
 from qlint.read.decoding import decode
 from qlint.read.files import FileSource, is_within, joined, shown
 from qlint.read.notices import Unreadable
@@ -36,27 +37,38 @@ class _Patterns(Struct, frozen=True):
         return self.spec.check_file(self.prefix + path[self.drop :]).include
 
 
-def discover(source: FileSource, paths: Sequence[str], exclude: Sequence[str] = ()) -> Found:
+def discover(
+    source: FileSource,
+    paths: Sequence[str],
+    exclude: Sequence[str] = (),
+    configured: Exclusions | None = None,
+) -> Found:
     """A path that is named is read even if it is hidden or ignored; `exclude` spares only folders that."""
     found = Found()
-    excluded = _compile(exclude) if exclude else None
+    exclusions = [Exclusions(".", tuple(exclude)), *filter(None, [configured])]
     for path in map(shown, paths):
         kind = source.kind(path)
         if kind is None:
             raise QlintError(f"{path}: no such file or folder")
         if kind == "folder":
-            _walk(source, path, excluded, found)
+            _walk(source, path, [p for each in exclusions if (p := _excluding(each, path))], found)
         else:
             found.files[path] = True
     return found
 
 
-def _walk(source: FileSource, top: str, excluded: "GitIgnoreSpec | None", found: Found) -> None:
-    overriding = []
-    if excluded:
-        # Outside the working directory, patterns are taken from the folder that was named.
-        patterns = _Patterns(excluded, 0 if is_within(top, ".") else len(_prefix(top)))
-        overriding = [] if top != "." and patterns.ignores(top + "/") else [patterns]
+def _excluding(exclusions: Exclusions, top: str) -> _Patterns | None:
+    """The patterns as they apply under `top`, unless they exclude `top` itself."""
+    if not exclusions.patterns:
+        return None
+    below = os.path.relpath(top, exclusions.folder).replace(os.sep, "/")
+    # Outside their own folder, patterns are taken from the folder that was named.
+    prefix = _prefix(below) if is_within(below, ".") else ""
+    spec = _compile(exclusions.patterns)
+    return None if prefix and spec.match_file(prefix) else _Patterns(spec, len(_prefix(top)), prefix)
+
+
+def _walk(source: FileSource, top: str, overriding: list[_Patterns], found: Found) -> None:
     pending: list[tuple[str, list[_Patterns] | None]] = [(top, _inherited(source, top))]
     while pending:
         path, ignores = pending.pop()

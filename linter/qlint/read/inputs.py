@@ -24,7 +24,7 @@ def read_inputs(
 ) -> Inputs:
     from qlint.read.yaml_documents import parse
 
-    found = discover(source, paths, options.exclude)
+    found = discover(source, paths, options.exclude, options.configured_exclude)
     documents: list[Document] = []
     notices: list[Notice] = []
     skipped = []
