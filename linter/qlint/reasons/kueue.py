@@ -1,0 +1,97 @@
+"""Why a pod set does or does not get a flavor. Each text is a clause that follows the flavor's name."""
+
+from qlint.core.kinds import CLUSTER_QUEUE
+from qlint.core.unknown import Count
+from qlint.core.wording import counted, listed
+from qlint.kube.quantities import format_quantity
+from qlint.kueue.queues import ClusterQueue
+from qlint.kueue.trials import (
+    Charge,
+    LabelMismatch,
+    LevelMissing,
+    Obstacle,
+    Room,
+    TopologyNotOffered,
+    Trial,
+    UntoleratedTaints,
+)
+
+
+def amount_of(amount: Count, resource: str) -> str:
+    return f"{format_quantity(amount, resource)} {resource}"
+
+
+def flavor_reason(trial: Trial, queue: ClusterQueue) -> str:
+    """What decides, with the numbers: "is ruled out: it has pool=cpu, and the pods select pool=gpu"."""
+    if trial.flavor is None:
+        return "is not defined"
+    if trial.obstacles:
+        return "is ruled out: " + "; ".join(obstacle_reason(each, trial) for each in trial.obstacles)
+    if trial.shortages:
+        return "is too small: " + "; ".join(shortage_reason(each, queue) for each in trial.shortages)
+    if trial.room:
+        return f"has the quota, but {room_reason(trial.room)}"
+    if trial.doubt:
+        return f"is not settled: {trial.doubt}"
+    shares = (
+        f"{format_quantity(charge.asked + charge.taken, charge.resource)}"
+        f" of {amount_of(charge.most, charge.resource)}"
+        for charge in trial.charges
+    )
+    return f"fits: {listed(shares)}"
+
+
+def obstacle_reason(obstacle: Obstacle, trial: Trial) -> str:
+    match obstacle:
+        case UntoleratedTaints(taints):
+            return f"the pods do not tolerate its {'taints' if taints[1:] else 'taint'} {listed(taints)}"
+        case LabelMismatch(unmet, affinity):
+            labels = trial.flavor.labels if trial.flavor else {}
+            keys = dict.fromkeys(requirement.key for requirement in unmet)
+            has = listed(f"{key}={labels[key]}" if key in labels else f"no label {key}" for key in keys)
+            wanted = f"' affinity needs {listed(unmet, 'or')}" if affinity else f" select {listed(unmet)}"
+            return f"it has {has}, and the pods{wanted}" if unmet else "the pods' affinity matches no node"
+        case LevelMissing(level, topology):
+            return f"its Topology {topology.name} has no level {level}, only {listed(topology.levels)}"
+        case TopologyNotOffered():
+            return "it has no topology, and the pods ask for one"
+    return "it has a topology, and the pods ask for none"
+
+
+def shortage_reason(charge: Charge, queue: ClusterQueue) -> str:
+    return f"the pods need {amount_of(charge.asked, charge.resource)}, but it {supply_reason(charge, queue)}"
+
+
+def supply_reason(charge: Charge, queue: ClusterQueue) -> str:
+    """Such as "gives at most 8, and there is no cohort to borrow from"."""
+    most, own, taken = (
+        format_quantity(amount, charge.resource) for amount in (charge.most, charge.own, charge.taken)
+    )
+    used = "" if charge.taken == 0 else f", of which earlier pod sets take {taken}"
+    if not queue.parent:
+        return f"gives at most {most}{used}, and there is no cohort to borrow from"
+    limit = charge.limit
+    if limit.field == "nominalQuota":
+        if charge.most == charge.own:
+            return f"gives at most {most}{used}, and nobody in cohort {limit.holder.name} lends any"
+        source = f"all that cohort {limit.holder.name} lends"
+    elif limit.holder.kind == CLUSTER_QUEUE and limit.holder.name == queue.name:
+        source = f"its {limit.field}"
+    else:
+        source = f"what the {limit.field} of {limit.holder.title} allows"
+    return f"gives at most {most} (its own {own} plus {source}){used}"
+
+
+def room_reason(room: Room) -> str:
+    if not room.nodes:
+        return f"no ready Node has its labels and every level of Topology {room.topology.name}"
+    unit = "pod" if room.slice_size == 1 else "slice"
+    needed = counted(room.needed, unit) + ("" if room.slice_size == 1 else f" of {room.slice_size} pods")
+    holder = f"no {room.level} holds more than" if room.level else "its Nodes hold only"
+    excluded = listed(f"{count} by {_EXCLUSIONS.get(why, f'lack of {why}')}" for why, count in room.excluded)
+    return f"{holder} {room.fitting} of the {needed}" + (
+        f" (Nodes ruled out: {excluded})" if excluded else ""
+    )
+
+
+_EXCLUSIONS = {"taint": "a taint", "selector": "the selector"}

@@ -1,0 +1,151 @@
+"""The least quota, limit or number of pods with which a workload would fit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from qlint.core.documents import KeyPath
+from qlint.core.fields import value_at
+from qlint.core.unknown import Count, Unknown
+from qlint.core.wording import listed
+from qlint.kube.quantities import format_quantity, parse_quantity, round_up, step_of
+from qlint.kueue.queues import ClusterQueue, ResourceGroup
+from qlint.kueue.trials import Charge, Row, Trial
+from qlint.kueue.workload import PodSet
+from qlint.plugin import Manifest, Proposal, SetValue
+
+_Pair = tuple[str, str]
+"""A flavor and a resource."""
+
+
+class Lack(NamedTuple):
+    flavor: str
+    charge: Charge
+    amount: int
+
+
+class _Raise(NamedTuple):
+    holder: Manifest
+    path: KeyPath
+    lack: Lack
+
+
+def spelt_like(amount: int, resource: str, sample: object = 0) -> int | str:
+    """A whole quantity stays a number where `sample` is one, so that an edit adds no quotes."""
+    text = format_quantity(amount, resource)
+    return int(text) if text.isdigit() and not isinstance(sample, str) else text
+
+
+def distance(trial: Trial, used: Counter[_Pair] | None = None) -> tuple[int, int]:
+    """How far a flavor is from holding a pod set: resources that it has none of, then thousandths short."""
+    barren = thousandths = 0
+    for charge in trial.charges:
+        taken = known(charge.taken) if used is None else used[trial.entry.name, charge.resource]
+        needed = known(charge.asked) + taken
+        if isinstance(charge.most, int) and needed > charge.most:
+            barren += charge.most == 0
+            thousandths += 1 + 1000 * (needed - charge.most) // needed
+    return barren, thousandths
+
+
+def known(amount: Count) -> int:
+    return 0 if isinstance(amount, Unknown) else amount
+
+
+def lacks(rows: Sequence[Row], *, first_eligible: bool = False) -> list[Lack]:
+    """What is short once every pod set takes the flavor that is nearest to holding it, or else its first."""
+    used: Counter[_Pair] = Counter()
+    charges: dict[_Pair, Charge] = {}
+    for row in rows:
+        eligible: dict[ResourceGroup, list[Trial]] = defaultdict(list)
+        for trial in row.trials:
+            if not trial.obstacles:
+                eligible[trial.group].append(trial)
+        for trials in eligible.values():
+            chosen = trials[0] if first_eligible else min(trials, key=lambda trial: distance(trial, used))
+            for charge in chosen.charges:
+                used[chosen.entry.name, charge.resource] += known(charge.asked)
+                charges[chosen.entry.name, charge.resource] = charge
+    return [
+        Lack(pair[0], charge, used[pair] - charge.most)
+        for pair, charge in charges.items()
+        if isinstance(charge.most, int) and used[pair] > charge.most
+    ]
+
+
+def raise_quotas(queue: ClusterQueue, short: Sequence[Lack]) -> Iterator[Proposal]:
+    """More nominal quota always adds as much to what a queue can get, whatever limits its borrowing."""
+    yield from _raised([_own_quota(queue, lack) for lack in short], queue)
+
+
+def raise_limits(queue: ClusterQueue, short: Sequence[Lack]) -> Iterator[Proposal]:
+    """The borrowing or lending limit that sets each ceiling, and the quota where none does."""
+    raises = [_binding_limit(lack) or _own_quota(queue, lack) for lack in short]
+    if any(each.path[-1] != "nominalQuota" for each in raises):
+        yield from _raised(raises, queue)
+
+
+def _own_quota(queue: ClusterQueue, lack: Lack) -> _Raise:
+    return _Raise(queue.manifest, (*lack.charge.quota.path, "nominalQuota"), lack)
+
+
+def _binding_limit(lack: Lack) -> _Raise | None:
+    limit = lack.charge.limit
+    if limit.field == "nominalQuota" or limit.manifest is None or limit.path is None:
+        return None
+    return _Raise(limit.manifest, limit.path, lack)
+
+
+def _raised(raises: Sequence[_Raise], queue: ClusterQueue) -> Iterator[Proposal]:
+    edits = []
+    targets: dict[str, list[str]] = defaultdict(list)
+    for holder, path, (flavor, charge, amount) in raises:
+        written, resource = value_at(holder.data, *path), charge.resource
+        present = parse_quantity(written or 0)
+        if not isinstance(present, int):
+            return
+        raised = round_up(present + amount, step_of(resource))
+        edits.append(SetValue(holder, path, spelt_like(raised, resource, written)))
+        field = "quota" if path[-1] == "nominalQuota" else path[-1]
+        elsewhere = "" if holder is queue.manifest else f" in {holder.ref.title}"
+        targets[f"the {field} of {flavor}{elsewhere}"].append(
+            f"{format_quantity(raised, resource)} {resource}"
+        )
+    if edits:
+        changes = listed(f"{target} to {listed(amounts)}" for target, amounts in targets.items())
+        yield Proposal(f"raise {changes}", tuple(edits))
+
+
+def pods_within_quota(trials: Sequence[Trial], count: Count) -> int:
+    """The most of its `count` pods that one of the eligible flavors holds beside the earlier pod sets."""
+    pods = known(count)
+    return max(
+        (
+            min(
+                (known(charge.most) - known(charge.taken)) * pods // known(charge.asked)
+                for charge in trial.shortages
+            )
+            for trial in trials
+            if not trial.obstacles and trial.shortages and all(known(each.asked) for each in trial.shortages)
+        ),
+        default=0,
+    )
+
+
+def fewer_pods(pod_set: PodSet, pods: int) -> Iterator[Proposal]:
+    source, path, count = pod_set.source, pod_set.count_path, known(pod_set.count)
+    if not path or not 0 < pods < count:
+        return
+    written = value_at(source.data, *path)
+    if type(written) is not int or written < 1:
+        return
+    # The field counts jobs or hosts of several pods each, or else it counts a leader too.
+    lowered = pods // (count // written) if count % written == 0 else pods + written - count
+    if lowered < 1:
+        return
+    field = "parallelism" if path[-1] == "completions" else path[-1]
+    edits = [SetValue(source, (*path[:-1], field), lowered)]
+    floor = value_at(source.data, *path[:-1], "minReplicas")
+    if type(floor) is int and floor > lowered:
+        edits.append(SetValue(source, (*path[:-1], "minReplicas"), lowered))
+    yield Proposal(f"lower {listed(edit.path[-1] for edit in edits)} to {lowered}", tuple(edits))
