@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from qlint.core.kinds import Kind
 from qlint.core.manifests import Manifest, Ref
+from qlint.core.outcomes import Cause
 from qlint.core.settings import Settings
 
 
@@ -38,3 +39,5 @@ class Cluster(Struct, frozen=True, eq=False):
     coverage: Coverage
     overridden: Sequence[tuple[Manifest, Manifest]] = ()
     """Each context object that was left out, with the repository's own definition of it."""
+    script_faults: Sequence[Cause] = ()
+    """What the CodeFlare SDK finds wrong when it looks at this cluster, before it sends anything."""

@@ -1,6 +1,6 @@
 """Run rules, and turn their problems into findings with places."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -62,25 +62,31 @@ class RuleRunner:
         self._raised: dict[tuple[str, Severity, Span, str], Raised] = {}
 
     def check_inputs(self, inputs: Inputs) -> None:
-        for rule in self._rules:
-            if rule.reads == "inputs":
-                self._run(rule, inputs, None)
+        self._check("inputs", inputs, None)
 
     def check_cluster(self, analysis: "Analysis") -> None:
-        for rule in self._rules:
-            if rule.reads == "cluster":
-                self._run(rule, analysis, analysis)
+        self._check("cluster", analysis, analysis)
 
     def raised(self) -> list[Raised]:
         return sorted(self._raised.values(), key=lambda each: finding_order(each.finding))
 
-    def _run(self, rule: Rule, given: object, analysis: "Analysis | None") -> None:
+    def _check(self, reads: str, given: object, analysis: "Analysis | None") -> None:
+        rules = (rule for rule in self._rules if rule.reads == reads)
+        found = [pair for rule in rules for pair in self._run(rule, given, analysis)]
+        claimed = {(problem.at.subject, problem.at.path) for _, problem in found if problem.supersedes}
+        for finding, problem in found:
+            if problem.supersedes or (problem.at.subject, problem.at.path) not in claimed:
+                self._add(finding, Occurrence(problem, analysis))
+
+    def _run(
+        self, rule: Rule, given: object, analysis: "Analysis | None"
+    ) -> Iterator[tuple[Finding, Problem]]:
         options = {**rule.options, **self._options.rule_options.get(rule.name, {})}
         arguments = {name.replace("-", "_"): value for name, value in options.items()}
         try:
             for problem in rule.check(given, **arguments):
                 if shown := _outside_context(problem):
-                    self._add(self._finding(rule, shown, analysis), Occurrence(shown, analysis))
+                    yield self._finding(rule, shown, analysis), shown
         except Exception as error:
             failure = f"rule {rule.name} ({rule.check.__module__}) failed: {describe(error)}"
             if failure not in self.failures:
