@@ -29,7 +29,7 @@ class Installation(Struct, frozen=True, kw_only=True):
     release_source: str | None
     """Where the release was read, in words. `None` if it is assumed."""
     other_releases: tuple[Release, ...] = ()
-    """Those that the cluster may run instead, newest first. None if the release is known or the scope complete."""
+    """Those that the cluster may run instead, newest first."""
     configuration: Configuration
     gate_settings: Mapping[str, bool] = {}
     openshift: bool = False
@@ -59,12 +59,8 @@ class Installation(Struct, frozen=True, kw_only=True):
     def assumptions(self) -> tuple[str, ...]:
         source = self.configuration.source
         platform = " on OpenShift AI" if self.openshift_ai else " on OpenShift" if self.openshift else ""
-        return (
-            f"Kueue {self.release}{platform} ({self.release_source or 'assumed'})",
-            f"Kueue's settings from {source.manifest.origin.file}"
-            if source
-            else "Kueue's default settings (assumed)",
-        )
+        settings = f"the settings in {source.manifest.origin.file}" if source else "its default settings"
+        return (f"Kueue {self.release} ({self.release_source or 'assumed'}){platform} with {settings}",)
 
     def with_platform_objects(self, cluster: Cluster) -> Cluster:
         """The cluster, in which the queues that the platform creates are no longer known to be absent."""
@@ -91,7 +87,7 @@ def read_installation(cluster: Cluster) -> Installation:
     return Installation(
         release=release(version),
         release_source=source,
-        other_releases=() if certain else _other_releases(version, found),
+        other_releases=() if certain else _other_releases(version, found, openshift),
         configuration=configuration,
         gate_settings={**configuration.gates, **found.gates},
         openshift=openshift,
@@ -117,9 +113,11 @@ def _newest(openshift: bool) -> Version:
     return _supported(KUEUE_OF_OPERATOR[max(KUEUE_OF_OPERATOR)]) if openshift else NEWEST
 
 
-def _other_releases(assumed: Version, found: Discovery) -> tuple[Release, ...]:
+def _other_releases(assumed: Version, found: Discovery, openshift: bool) -> tuple[Release, ...]:
     """Those that serve every API version in the inputs, or all of them if none does."""
     others = [other for other in releases() if other.version != assumed]
+    if openshift:
+        others = [other for other in others if str(other) in KUEUE_OF_OPERATOR.values()]
     serving = [
         other
         for other in others

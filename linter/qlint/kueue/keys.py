@@ -59,3 +59,8 @@ def read_integer(text: str) -> Count | None:
 
 def read_boolean(text: str) -> Answer | None:
     return unfilled(text) if has_placeholder(text) else _BOOLEANS.get(text)
+
+
+def may_be_positive(text: str) -> bool:
+    number = read_integer(text)
+    return number is not None and (not isinstance(number, int) or number > 0)

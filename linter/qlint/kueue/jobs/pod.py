@@ -1,0 +1,59 @@
+"""A plain Pod, alone or as a member of a pod group."""
+
+from collections.abc import Iterator
+
+from qlint.core import kinds
+from qlint.core.unknown import has_placeholder
+from qlint.kube.names import DNS_SUBDOMAIN_FORM, is_dns_subdomain
+from qlint.kueue import keys
+from qlint.kueue.job import Job, JobKind, Role
+from qlint.kueue.refusals import JobMetadataInvalid, KueueRefusal
+
+
+def _roles(job: Job) -> list[Role]:
+    return [job.role("main", job.root)]
+
+
+def _refusals(job: Job) -> Iterator[KueueRefusal]:
+    managed = job.labels.get(keys.MANAGED, "true")
+    if managed != "true" and not job.is_claimed and not has_placeholder(managed):
+        detail = f'the label {keys.MANAGED} can only be "true"'
+        path = job.label_path(keys.MANAGED)
+        yield JobMetadataInvalid(subject=job.manifest, path=path, detail=detail, removable=True)
+    yield from _group_refusals(job)
+
+
+def _group_refusals(job: Job) -> Iterator[KueueRefusal]:
+    (group, group_path), total = job.identifier(keys.POD_GROUP), job.annotations.get(keys.POD_GROUP_TOTAL)
+    total_path = job.annotation_path(keys.POD_GROUP_TOTAL)
+    if not group:
+        if total is not None:
+            detail = f"it has pod-group-total-count, and no label {keys.POD_GROUP}"
+            yield JobMetadataInvalid(subject=job.manifest, path=total_path, detail=detail)
+        return
+    if not is_dns_subdomain(group):
+        detail = f"the pod group's name {group!r} must be {DNS_SUBDOMAIN_FORM}"
+        yield JobMetadataInvalid(subject=job.manifest, path=group_path, detail=detail)
+    if total is None:
+        detail = f"it is in pod group {group}, and has no annotation {keys.POD_GROUP_TOTAL}"
+        yield JobMetadataInvalid(subject=job.manifest, path=group_path, detail=detail)
+    elif not keys.may_be_positive(total):
+        detail = f"pod-group-total-count is {total!r}, and must be a whole number from 1"
+        yield JobMetadataInvalid(subject=job.manifest, path=total_path, detail=detail)
+    prebuilt, path = job.identifier(keys.PREBUILT_WORKLOAD)
+    if prebuilt and prebuilt != group and not has_placeholder(prebuilt + group):
+        detail = f"its prebuilt Workload {prebuilt} must have the name of its pod group, {group}"
+        yield JobMetadataInvalid(subject=job.manifest, path=path, detail=detail, instead=group)
+
+
+JOB_KINDS = (
+    JobKind(
+        kind=kinds.POD,
+        framework="pod",
+        roles=_roles,
+        refusals=_refusals,
+        suspend_path=None,
+        built_in=True,
+        topology_checks="pod-sets",
+    ),
+)

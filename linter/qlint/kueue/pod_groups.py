@@ -1,0 +1,91 @@
+"""Plain Pods that Kueue admits together."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qlint.core import kinds
+from qlint.core.fields import maps_at
+from qlint.core.outcomes import Cause
+from qlint.core.unknown import Count, Unknown, same_text, smaller
+from qlint.kube.pods import PodTemplate
+from qlint.kueue import keys
+from qlint.kueue.holds import PodGroupDisagrees, PodGroupIncomplete
+from qlint.kueue.job import Job, Role, pod_set_name
+from qlint.kueue.pod_shapes import shape_hash
+
+
+class Member(Struct, frozen=True):
+    """A Pod, or all the Pods of one controller."""
+
+    pod: Job
+    role: Role
+    template: PodTemplate
+    """As the API server leaves it."""
+
+
+def total_of(members: Sequence[Member]) -> Count:
+    total = keys.read_integer(members[0].pod.annotations.get(keys.POD_GROUP_TOTAL, ""))
+    return 0 if total is None else total
+
+
+def _is_fast(members: Sequence[Member]) -> bool:
+    """Then the first Pod stands for all."""
+    return members[0].pod.annotations.get(keys.POD_GROUP_FAST) == "true"
+
+
+def by_shape(members: Sequence[Member], priorities: Sequence[Count]) -> list[Member]:
+    """One member for each pod set, in Kueue's order. Pods beyond the total are deleted, newest first."""
+    room = total_of(members)
+    shapes: dict[str, Member] = {}
+    for member, priority in zip(members, priorities, strict=True):
+        count = room if _is_fast(members) else smaller(member.role.count, room)
+        if count == 0:
+            continue
+        if isinstance(room, int) and isinstance(count, int):
+            room -= count
+        name = pod_set_name(member.pod.annotations.get(keys.ROLE_HASH) or shape_hash(member.template, priority))
+        first = shapes.get(name)
+        role = replace(first.role, count=first.role.count + count) if first else replace(member.role, name=name, count=count)
+        shapes[name] = replace(first or member, role=role)
+    return [shapes[name] for name in sorted(shapes)]
+
+
+def group_holds(name: str, members: Sequence[Member]) -> Iterator[Cause]:
+    first = members[0].pod
+    if disagreement := next(_disagreements(name, first, members), None):
+        yield disagreement
+        return
+    total, present = total_of(members), sum((member.role.count for member in members), start=0)
+    if isinstance(total, int) and isinstance(present, int) and present < total and not _is_fast(members):
+        repeatable = any(member.pod.manifest.ref.serial for member in members)
+        yield PodGroupIncomplete(
+            subject=first.manifest,
+            path=first.annotation_path(keys.POD_GROUP_TOTAL),
+            group=name,
+            present=present,
+            total=total,
+            doubt="a Pod with generateName may be created several times"
+            if repeatable
+            else first.store.doubt_all(kinds.POD, first.namespace),
+        )
+
+
+def _disagreements(name: str, first: Job, members: Sequence[Member]) -> Iterator[PodGroupDisagrees]:
+    for key, read, locate in (
+        (keys.QUEUE_NAME, lambda pod: pod.queue, Job.label_path),
+        (keys.POD_GROUP_TOTAL, lambda pod: pod.annotations.get(keys.POD_GROUP_TOTAL, "").lstrip("+0"), Job.annotation_path),
+    ):
+        for member in members:
+            if same_text(read(member.pod), read(first)) is False:
+                yield PodGroupDisagrees(
+                    subject=member.pod.manifest,
+                    path=locate(member.pod, key),
+                    group=name,
+                    key=key,
+                    value=read(member.pod),
+                    first=first.manifest,
+                    first_path=locate(first, key),
+                    first_value=read(first),
+                )

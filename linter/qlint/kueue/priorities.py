@@ -1,0 +1,64 @@
+"""The priority that Kueue gives a job's Workload."""
+
+from collections.abc import Sequence
+
+from qlint.core import kinds
+from qlint.core.documents import KeyPath
+from qlint.core.fields import count_or, text_at
+from qlint.core.manifests import Manifest, Ref
+from qlint.core.outcomes import Cause
+from qlint.core.unknown import Count, Unknown, has_placeholder, unfilled
+from qlint.kube.priorities import PriorityClasses
+from qlint.kueue import keys
+from qlint.kueue.holds import PriorityClassMissing
+from qlint.kueue.job import Job, Role
+from qlint.store.objects import Store
+
+Priority = tuple[Count, tuple[Cause, ...]]
+"""Its value, and why there is none."""
+
+
+class Priorities:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._pod_classes = PriorityClasses(store.of_kind(kinds.PRIORITY_CLASS))
+
+    def of_job(self, job: Job, roles: Sequence[Role]) -> Priority:
+        name = job.labels.get(keys.PRIORITY_CLASS, "")
+        if not name and job.installation.gate("WorkloadPriorityClassDefaulting"):
+            name = "default" if self._store.get(Ref(kinds.WORKLOAD_PRIORITY_CLASS, "default")) else ""
+        if not name:
+            return self.of_pods(job, roles)
+        ref = Ref(kinds.WORKLOAD_PRIORITY_CLASS, name)
+        if (found := self._store.get(ref)) is None:
+            return self._missing(ref, job.manifest, job.label_path(keys.PRIORITY_CLASS))
+        # The API server looks a real Pod's class up, whatever Kueue takes.
+        holds = self.of_pods(job, roles)[1] if job.kind.kind == kinds.POD else ()
+        return count_or(0, found.data, "value"), holds
+
+    def of_pods(self, job: Job, roles: Sequence[Role]) -> Priority:
+        if (path := job.kind.priority_path) and (name := text_at(job.manifest.data, *path)):
+            return self._of_class(name, job.manifest, path)
+        for role in roles:
+            if name := text_at(role.template, "spec", "priorityClassName"):
+                return self._of_class(name, role.source, (*role.path, "spec", "priorityClassName"))
+        return self._pod_classes.default.value, ()
+
+    def _of_class(self, name: str, subject: Manifest, path: KeyPath) -> Priority:
+        if found := self._pod_classes.resolve(name):
+            return found.value, ()
+        return self._missing(Ref(kinds.PRIORITY_CLASS, name), subject, path)
+
+    def _missing(self, ref: Ref, subject: Manifest, path: KeyPath) -> Priority:
+        doubt = absence_doubt(ref, self._store)
+        causes = self._store.refusals_of(ref) or (
+            PriorityClassMissing(subject=subject, path=path, target=ref, doubt=doubt),
+        )
+        return Unknown(doubt or f"{ref.title} does not exist"), causes
+
+
+def absence_doubt(ref: Ref, store: Store) -> str | None:
+    """Why an object that is not stored may exist all the same."""
+    if has_placeholder(ref.name):
+        return unfilled(ref.name).reason
+    return store.doubt(ref)

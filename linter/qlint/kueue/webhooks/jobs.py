@@ -1,0 +1,91 @@
+"""What Kueue's webhook checks on a job of any kind."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from qlint.core import kinds
+from qlint.core.documents import KeyPath
+from qlint.core.manifests import Manifest
+from qlint.core.unknown import Unknown, has_placeholder
+from qlint.kube.names import DNS_SUBDOMAIN_FORM, is_dns_subdomain
+from qlint.kueue import keys
+from qlint.kueue.installation import Installation
+from qlint.kueue.job import Job
+from qlint.kueue.management import webhook_sees
+from qlint.kueue.refusals import JobMetadataInvalid, KueueRefusal
+from qlint.kueue.webhooks.topology_annotations import annotation_refusals
+
+_GATE_PATH = re.compile(r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+")
+_LONGEST_GATE = 63
+
+
+def job_refusals(job: Job) -> list[KueueRefusal]:
+    seen = webhook_sees(job)
+    if seen is False:
+        return []
+    refusals = [*_metadata_refusals(job), *job.kind.refusals(job), *annotation_refusals(job)]
+    doubt = seen if isinstance(seen, Unknown) else job.queue_doubt
+    return refusals if doubt is None else [replace(refusal, doubt=doubt.reason) for refusal in refusals]
+
+
+def _metadata_refusals(job: Job) -> Iterator[KueueRefusal]:
+    if keys.QUEUE_NAME in job.labels and not is_dns_subdomain(job.queue):
+        yield _name_refusal(job, "queue name", job.queue, job.label_path(keys.QUEUE_NAME))
+    if job.is_elastic and not job.kind.takes_elastic and job.installation.release.has("elastic-kinds-checked"):
+        detail = f"a {job.kind.kind.name} cannot be an elastic job"
+        path = job.annotation_path(keys.ELASTIC)
+        yield JobMetadataInvalid(subject=job.manifest, path=path, detail=detail, removable=True)
+    yield from gate_refusals(job.manifest, job.annotations, (*job.root, "metadata", "annotations"), job.installation)
+    # The owners of Pods leave the rest to the webhook for Pods.
+    if job.kind.suspend_path is not None or job.kind.kind == kinds.POD:
+        yield from _workload_label_refusals(job)
+
+
+def _workload_label_refusals(job: Job) -> Iterator[KueueRefusal]:
+    prebuilt, path = job.identifier(keys.PREBUILT_WORKLOAD)
+    if prebuilt and not job.kind.takes_prebuilt:
+        detail = f"a {job.kind.kind.name} cannot have a prebuilt Workload"
+        yield JobMetadataInvalid(subject=job.manifest, path=path, detail=detail, removable=True)
+    elif (prebuilt or keys.PREBUILT_WORKLOAD in job.labels) and not is_dns_subdomain(prebuilt):
+        yield _name_refusal(job, "prebuilt Workload's name", prebuilt, path)
+    seconds = job.labels.get(keys.MAX_EXEC_TIME)
+    if seconds is not None and not keys.may_be_positive(seconds):
+        yield JobMetadataInvalid(
+            subject=job.manifest,
+            path=job.label_path(keys.MAX_EXEC_TIME),
+            detail=f"max-exec-time-seconds is {seconds!r}, and must be a whole number from 1",
+            removable=True,
+        )
+
+
+def _name_refusal(job: Job, what: str, name: str, path: KeyPath) -> KueueRefusal:
+    mended = name.lower().replace("_", "-")
+    return JobMetadataInvalid(
+        subject=job.manifest,
+        path=path,
+        detail=f"its {what} {name!r} must be {DNS_SUBDOMAIN_FORM}" if name else f"its {what} is empty",
+        instead=mended if is_dns_subdomain(mended) else None,
+    )
+
+
+def gate_refusals(
+    subject: Manifest, annotations: Mapping[str, str], path: KeyPath, installation: Installation
+) -> Iterator[KueueRefusal]:
+    text = annotations.get(keys.ADMISSION_GATES)
+    if not text or has_placeholder(text) or not installation.gate("AdmissionGatedBy"):
+        return
+    gates = [gate.strip() for gate in text.split(",")]
+    if wrong := [gate for gate in gates if not _is_gate(gate)]:
+        detail = f"the admission gate {wrong[0]!r} must be a domain, '/' and a name, in {_LONGEST_GATE} characters"
+    elif len(set(gates)) < len(gates):
+        detail = "admission-gated-by names a gate twice"
+    else:
+        return
+    yield JobMetadataInvalid(subject=subject, path=(*path, keys.ADMISSION_GATES), detail=detail)
+
+
+def _is_gate(gate: str) -> bool:
+    domain, _, name = gate.partition("/")
+    return len(gate) <= _LONGEST_GATE and is_dns_subdomain(domain) and _GATE_PATH.fullmatch(name) is not None

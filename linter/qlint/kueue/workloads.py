@@ -1,0 +1,224 @@
+"""Build the Workloads that Kueue makes of a cluster's jobs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qlint.core import kinds
+from qlint.core.documents import KeyPath
+from qlint.core.fields import count_or, flag_at, map_at, maps_at, text_at
+from qlint.core.manifests import Manifest, Ref
+from qlint.core.outcomes import Cause, Outcome
+from qlint.core.unknown import Count, Unknown
+from qlint.kube.pods import PodTemplate, parse_template
+from qlint.kueue import keys, pod_groups, prebuilt, topology_requests
+from qlint.kueue.holds import AdmissionGated, PrebuiltWorkloadDiffers, PrebuiltWorkloadMissing, WorkloadInactive
+from qlint.kueue.installation import Installation
+from qlint.kueue.job import Job, Role
+from qlint.kueue.jobs import job_kinds
+from qlint.kueue.management import Managed, manage, read_job
+from qlint.kueue.pod_groups import Member
+from qlint.kueue.priorities import Priorities, absence_doubt
+from qlint.kueue.requests import Defaults, bound_holds, charged, in_thousandths
+from qlint.kueue.webhooks.jobs import job_refusals
+from qlint.kueue.webhooks.workloads import pod_set_refusals, written_roles
+from qlint.kueue.workload import PodSet, TopologyRequest, Workload
+from qlint.store.objects import Store
+
+_CLAIMS = Unknown("its pods claim devices through dynamic resource allocation, which qlint does not count")
+
+
+class Workloads(Struct, frozen=True):
+    managed: Sequence[Workload]
+    """In input order."""
+    unmanaged: Sequence[Outcome]
+    """The jobs that Kueue leaves alone, or may."""
+
+
+def build_workloads(store: Store, installation: Installation) -> Workloads:
+    builder = _Builder(store, installation)
+    for manifest in store.of_kind(kinds.KUEUE_WORKLOAD):
+        builder.add_written(manifest)
+    manifests = [manifest for kind in job_kinds() for manifest in store.of_kind(kind)]
+    for manifest in sorted(manifests, key=lambda each: each.order):
+        if job := read_job(manifest, store, installation):
+            builder.add_job(manage(job))
+    return builder.finish()
+
+
+class _Builder:
+    def __init__(self, store: Store, installation: Installation) -> None:
+        self._store, self._installation = store, installation
+        self._defaults, self._priorities = Defaults(store), Priorities(store)
+        self._written: dict[Ref, Workload] = {}
+        self._made: list[Workload] = []
+        self._unmanaged: list[Outcome] = []
+        self._groups: dict[tuple[str, str], list[tuple[Managed, Member]]] = defaultdict(list)
+
+    def finish(self) -> Workloads:
+        for (_, name), entries in self._groups.items():
+            self._add_group(name, entries)
+        managed = sorted([*self._written.values(), *self._made], key=lambda each: each.owners[0].order)
+        return Workloads(managed, self._unmanaged)
+
+    def add_written(self, manifest: Manifest) -> None:
+        spec, namespace = manifest.spec, manifest.ref.namespace
+        pod_sets = []
+        for role, written in zip(written_roles(manifest), maps_at(spec, "podSets"), strict=True):
+            request = topology_requests.from_field(map_at(written, "topologyRequest"), (*role.path[:-1], "topologyRequest"))
+            pod_sets.append(self._pod_set(role, parse_template(role.template, role.path), namespace, request))
+        holds = [*self._bound_holds(pod_sets, namespace), *self._gate_holds(manifest, ())]
+        if (active := flag_at(spec, "active", default=True)) is False:
+            holds.append(WorkloadInactive(subject=manifest, path=("spec", "active")))
+        boost = keys.read_integer(manifest.annotations.get(keys.PRIORITY_BOOST, ""))
+        self._written[manifest.ref] = Workload(
+            owners=(manifest,),
+            namespace=namespace,
+            queue=text_at(spec, "queueName"),
+            queue_path=("spec", "queueName"),
+            pod_sets=tuple(pod_sets),
+            priority=count_or(0, spec, "priority") + (boost if boost is not None and self._installation.gate("PriorityBoost") else 0),
+            holds=tuple(holds),
+            unsettled=active if isinstance(active, Unknown) else self._claims(pod_sets),
+        )
+
+    def add_job(self, managed: Managed | Outcome) -> None:
+        if isinstance(managed, Outcome):
+            self._unmanaged.append(managed)
+            return
+        job, owner = managed.job, managed.owner
+        roles, copies = job.kind.roles(job), _copies(managed)
+        # Only these wait for replicas before there is anything to queue.
+        if copies == 0 or (job.kind.kind == kinds.STATEFUL_SET and job.spec.get("replicas") == 0):
+            self._unmanaged.append(Outcome(owner.manifest, "unmanaged"))
+        elif isinstance(roles, Unknown):
+            self._made.append(replace(_held(managed, ()), unsettled=roles))
+        elif holds := managed.stranded or _refused_offspring(managed):
+            self._made.append(_held(managed, holds))
+        elif job.kind.kind == kinds.POD and (group := job.identifier(keys.POD_GROUP)[0]):
+            member = Member(job, replace(roles[0], count=copies), self._template(job, roles[0]))
+            self._groups[job.namespace, group].append((managed, member))
+        elif job.kind.takes_prebuilt and job.identifier(keys.PREBUILT_WORKLOAD)[0]:
+            self._join_prebuilt(managed, (job.manifest,), prebuilt_roles=roles)
+        else:
+            templates = [self._template(job, role) for role in roles]
+            self._made.append(replace(self._workload(managed, roles, templates), copies=copies))
+
+    def _add_group(self, name: str, entries: Sequence[tuple[Managed, Member]]) -> None:
+        first, members = entries[0][0], [member for _, member in entries]
+        owners = tuple(member.pod.manifest for member in members)
+        if first.job.identifier(keys.PREBUILT_WORKLOAD)[0]:
+            self._join_prebuilt(first, owners, prebuilt_roles=None)
+            return
+        shapes = pod_groups.by_shape(members, [self._priorities.of_pods(one.pod, (one.role,))[0] for one in members])
+        workload = self._workload(first, [one.role for one in shapes], [one.template for one in shapes])
+        holds = tuple(pod_groups.group_holds(name, members))
+        created = workload.created and all(hold.doubt for hold in holds)
+        self._made.append(replace(workload, owners=owners, holds=holds + workload.holds, created=created))
+
+    def _join_prebuilt(
+        self, managed: Managed, owners: tuple[Manifest, ...], prebuilt_roles: Sequence[Role] | None
+    ) -> None:
+        job = managed.job
+        name, path = job.identifier(keys.PREBUILT_WORKLOAD)
+        ref = Ref(kinds.KUEUE_WORKLOAD, name, job.namespace)
+        holds: tuple[Cause, ...]
+        if (workload := self._written.get(ref)) is None:
+            doubt = absence_doubt(ref, self._store)
+            missing = PrebuiltWorkloadMissing(subject=job.manifest, path=path, target=ref, doubt=doubt)
+            holds = self._store.refusals_of(ref) or (missing,)
+        elif prebuilt_roles and (found := prebuilt.difference(job, prebuilt_roles, workload.owners[0])):
+            holds = (PrebuiltWorkloadDiffers(subject=job.manifest, path=path, workload=workload.owners[0], difference=found),)
+        else:
+            self._written[ref] = replace(workload, owners=workload.owners + owners)
+            return
+        self._made.append(replace(_held(managed, holds), owners=owners))
+
+    def _workload(self, managed: Managed, roles: Sequence[Role], templates: Sequence[PodTemplate]) -> Workload:
+        job = managed.job
+        invalid = pod_set_refusals(job.manifest, roles, templates, self._installation)
+        priority, no_class = self._priorities.of_job(job, roles)
+        faults = (*(replace(refusal, made="Workload") for refusal in invalid), *no_class)
+        if not all(fault.doubt for fault in faults):
+            return _held(managed, faults)
+        pod_sets = [
+            self._pod_set(role, template, job.namespace, topology_requests.from_annotations(role.annotations, role.path))
+            for role, template in zip(roles, templates, strict=True)
+        ]
+        holds = (*faults, *self._bound_holds(pod_sets, job.namespace), *self._gate_holds(job.manifest, job.root))
+        return replace(
+            _held(managed, holds),
+            pod_sets=tuple(pod_sets),
+            priority=priority,
+            created=True,
+            unsettled=self._claims(pod_sets) if managed.doubt is None else managed.doubt,
+        )
+
+    def _template(self, job: Job, role: Role) -> PodTemplate:
+        template = parse_template(role.template, role.path)
+        if role.extend:
+            template = role.extend(template)
+        if job.kind.built_in:
+            template = in_thousandths(template)
+        return self._defaults.as_real_pod(template) if job.kind.kind == kinds.POD else template
+
+    def _pod_set(self, role: Role, template: PodTemplate, namespace: str, topology: TopologyRequest | None) -> PodSet:
+        installation = self._installation
+        template = self._defaults.as_in_workload(template, namespace)
+        return PodSet(
+            name=role.name,
+            count=role.count,
+            min_count=role.min_count if installation.gate("PartialAdmission") else None,
+            requests=charged(template, installation.configuration),
+            template=template,
+            source=role.source,
+            count_path=role.count_path,
+            topology=topology if installation.gate("TopologyAwareScheduling") else None,
+        )
+
+    def _bound_holds(self, pod_sets: Iterable[PodSet], namespace: str) -> Iterator[Cause]:
+        for pod_set in pod_sets:
+            yield from bound_holds(pod_set.template, pod_set.source, self._defaults.limits(namespace))
+
+    def _gate_holds(self, manifest: Manifest, root: KeyPath) -> Iterator[Cause]:
+        path = (*root, "metadata", "annotations", keys.ADMISSION_GATES)
+        if (gates := text_at(manifest.data, *path)) and self._installation.gate("AdmissionGatedBy"):
+            yield AdmissionGated(subject=manifest, path=path, gates=gates)
+
+    def _claims(self, pod_sets: Iterable[PodSet]) -> Unknown | None:
+        counted = self._installation.gate("KueueDRAIntegration") or self._installation.gate("DynamicResourceAllocation")
+        return _CLAIMS if counted and any(one.template.spec.get("resourceClaims") for one in pod_sets) else None
+
+
+def _held(managed: Managed, holds: tuple[Cause, ...]) -> Workload:
+    """A job that Kueue has taken charge of, as far as it gets without a Workload."""
+    job = managed.job
+    return Workload(
+        owners=(job.manifest,),
+        namespace=job.namespace,
+        queue=job.queue,
+        queue_path=job.label_path(keys.QUEUE_NAME),
+        pod_sets=(),
+        created=False,
+        holds=holds,
+        unsettled=managed.doubt,
+    )
+
+
+def _copies(managed: Managed) -> Count:
+    job, owner = managed.job, managed.owner
+    if job is not owner:
+        roles = owner.kind.roles(owner)
+        return roles if isinstance(roles, Unknown) else roles[0].count
+    return count_or(1, job.manifest.data, *job.kind.copies_path) if job.kind.copies_path else 1
+
+
+def _refused_offspring(managed: Managed) -> tuple[Cause, ...]:
+    """The webhook meets a CronJob's Job, or a controller's Pod, only after the manifest is stored."""
+    job = managed.job
+    if not job.root:
+        return ()
+    made = "Pod" if job.kind.kind == kinds.POD else "Job"
+    return tuple(replace(refusal, made=made) for refusal in job_refusals(job))
