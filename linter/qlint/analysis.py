@@ -45,8 +45,8 @@ class Analysis:
     """What one cluster does with its objects. Rules read it and never change it."""
 
     def __init__(self, cluster: Cluster, *, simulate: bool = False, progress: Progress = no_progress) -> None:
-        cluster = kueue_installation.with_platform_objects(cluster)
         kueue = kueue_installation.read_installation(cluster)
+        cluster = kueue.with_platform_objects(cluster)
         volcano = volcano_installation.read_installation(cluster)
         webhooks = (
             kueue_webhooks.Webhooks(kueue),

@@ -122,7 +122,9 @@ def webhook_sees(job: Job) -> Answer:
         return False
     if installation.openshift:
         return manages_namespace(job.namespace, job.store, installation)
-    skips_system = job.kind.suspend_path is None or installation.release.has("webhooks-skip-system-namespaces")
+    skips_system = job.kind.suspend_path is None or installation.release.has(
+        "webhooks-skip-system-namespaces"
+    )
     return not (skips_system and _is_system(job.namespace, installation))
 
 
@@ -167,7 +169,9 @@ def _pod_of(owner: Job, *, queued: bool) -> Job:
     pod = _read(owner.manifest, job_kinds()[kinds.POD], root, owner.store, owner.installation)
     if not queued:
         return pod
-    handed = {key: owner.labels[key] for key in (keys.QUEUE_NAME, keys.PRIORITY_CLASS) if owner.labels.get(key)}
+    handed = {
+        key: owner.labels[key] for key in (keys.QUEUE_NAME, keys.PRIORITY_CLASS) if owner.labels.get(key)
+    }
     paths = {key: owner.label_path(key) for key in handed}
     if owner.queue:
         handed[keys.QUEUE_NAME] = owner.queue
@@ -220,7 +224,9 @@ def _without_integration(job: Job, owner: Job) -> Managed | Outcome:
 
 def _outside_selector(job: Job, owner: Job) -> Managed | Outcome:
     suspended = job.kind.kind != kinds.POD and webhook_sees(job) is True
-    cause = NamespaceNotManaged(subject=job.manifest, path=job.label_path(keys.QUEUE_NAME), suspended=suspended)
+    cause = NamespaceNotManaged(
+        subject=job.manifest, path=job.label_path(keys.QUEUE_NAME), suspended=suspended
+    )
     if suspended:
         return Managed(job, owner, (cause,))
     return Outcome(job.manifest, "unmanaged", (cause,) if job.has_queue_name else ())

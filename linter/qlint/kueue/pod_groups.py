@@ -6,9 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from qlint.core import kinds
-from qlint.core.fields import maps_at
 from qlint.core.outcomes import Cause
-from qlint.core.unknown import Count, Unknown, same_text, smaller
+from qlint.core.unknown import Count, same_text, smaller
 from qlint.kube.pods import PodTemplate
 from qlint.kueue import keys
 from qlint.kueue.holds import PodGroupDisagrees, PodGroupIncomplete
@@ -45,9 +44,15 @@ def by_shape(members: Sequence[Member], priorities: Sequence[Count]) -> list[Mem
             continue
         if isinstance(room, int) and isinstance(count, int):
             room -= count
-        name = pod_set_name(member.pod.annotations.get(keys.ROLE_HASH) or shape_hash(member.template, priority))
+        name = pod_set_name(
+            member.pod.annotations.get(keys.ROLE_HASH) or shape_hash(member.template, priority)
+        )
         first = shapes.get(name)
-        role = replace(first.role, count=first.role.count + count) if first else replace(member.role, name=name, count=count)
+        role = (
+            replace(first.role, count=first.role.count + count)
+            if first
+            else replace(member.role, name=name, count=count)
+        )
         shapes[name] = replace(first or member, role=role)
     return [shapes[name] for name in sorted(shapes)]
 
@@ -75,7 +80,11 @@ def group_holds(name: str, members: Sequence[Member]) -> Iterator[Cause]:
 def _disagreements(name: str, first: Job, members: Sequence[Member]) -> Iterator[PodGroupDisagrees]:
     for key, read, locate in (
         (keys.QUEUE_NAME, lambda pod: pod.queue, Job.label_path),
-        (keys.POD_GROUP_TOTAL, lambda pod: pod.annotations.get(keys.POD_GROUP_TOTAL, "").lstrip("+0"), Job.annotation_path),
+        (
+            keys.POD_GROUP_TOTAL,
+            lambda pod: pod.annotations.get(keys.POD_GROUP_TOTAL, "").lstrip("+0"),
+            Job.annotation_path,
+        ),
     ):
         for member in members:
             if same_text(read(member.pod), read(first)) is False:

@@ -12,7 +12,15 @@ from qlint.kueue import keys
 from qlint.kueue.job import Job, Role
 from qlint.kueue.webhooks.workloads import written_roles
 
-_COMPARED = ("name", "image", "command", "args", "imagePullPolicy", "terminationMessagePath", "terminationMessagePolicy")
+_COMPARED = (
+    "name",
+    "image",
+    "command",
+    "args",
+    "imagePullPolicy",
+    "terminationMessagePath",
+    "terminationMessagePolicy",
+)
 
 
 def difference(job: Job, roles: Sequence[Role], workload: Manifest) -> str | None:
@@ -34,15 +42,22 @@ def _differences(job: Job, roles: Sequence[Role], workload: Manifest) -> Iterato
             ours, theirs = maps_at(own.template, "spec", field), maps_at(other.template, "spec", field)
             yield from _unequal(f"the number of {field} of {own.name}", len(ours), len(theirs))
             for container, its_twin in zip(ours, theirs, strict=False):
-                yield from _container_differences(_defaulted(container) if job.kind.built_in else container, its_twin)
+                yield from _container_differences(
+                    _defaulted(container) if job.kind.built_in else container, its_twin
+                )
 
 
 def _container_differences(ours: Data, theirs: Data) -> Iterator[str]:
     name = text_at(ours, "name")
     for field in _COMPARED:
-        yield from _unequal(f"{field} of container {name}", ours.get(field) or None, theirs.get(field) or None)
+        yield from _unequal(
+            f"{field} of container {name}", ours.get(field) or None, theirs.get(field) or None
+        )
     own, other = parse_container(ours, ()), parse_container(theirs, ())
-    for field, amounts, others in (("requests", own.requests, other.requests), ("limits", own.limits, other.limits)):
+    for field, amounts, others in (
+        ("requests", own.requests, other.requests),
+        ("limits", own.limits, other.limits),
+    ):
         for resource in sorted(amounts.keys() | others.keys()):
             if amounts.get(resource) != others.get(resource):
                 pair = (map_at(side, "resources", field).get(resource) for side in (ours, theirs))
@@ -61,6 +76,8 @@ def _defaulted(container: Data) -> Data:
 
 
 def _unequal(what: str, ours: object, theirs: object) -> Iterator[str]:
-    if ours != theirs and all(side is None or isinstance(side, int | float | str | list) for side in (ours, theirs)):
+    if ours != theirs and all(
+        side is None or isinstance(side, int | float | str | list) for side in (ours, theirs)
+    ):
         own, other = ("not set" if side is None else shown(side) for side in (ours, theirs))
         yield f"{what} is {own} in the job and {other} in the Workload"

@@ -41,7 +41,9 @@ class Defaults:
     def as_in_workload(self, template: PodTemplate, namespace: str) -> PodTemplate:
         """Unlike the API server, Kueue tries a LimitRange's default request before the pod's own limit."""
         if not template.overhead and (runtime := self._runtime_class(template)):
-            template = replace(template, overhead=parse_resources(map_at(runtime.data, "overhead", "podFixed")))
+            template = replace(
+                template, overhead=parse_resources(map_at(runtime.data, "overhead", "podFixed"))
+            )
         for limit in self.limits(namespace):
             if limit.type == "Container":
                 template = _each_container(template, _defaulted_by(limit))
@@ -61,7 +63,9 @@ class Defaults:
         added = [
             Toleration(key, "Exists", "", "NoExecute")
             for key in NODE_FAILURES
-            if not any(own.key in ("", key) and own.effect in ("", "NoExecute") for own in template.tolerations)
+            if not any(
+                own.key in ("", key) and own.effect in ("", "NoExecute") for own in template.tolerations
+            )
         ]
         selector = template.node_selector
         if runtime := self._runtime_class(template):

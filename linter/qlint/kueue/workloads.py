@@ -14,7 +14,12 @@ from qlint.core.outcomes import Cause, Outcome
 from qlint.core.unknown import Count, Unknown
 from qlint.kube.pods import PodTemplate, parse_template
 from qlint.kueue import keys, pod_groups, prebuilt, topology_requests
-from qlint.kueue.holds import AdmissionGated, PrebuiltWorkloadDiffers, PrebuiltWorkloadMissing, WorkloadInactive
+from qlint.kueue.holds import (
+    AdmissionGated,
+    PrebuiltWorkloadDiffers,
+    PrebuiltWorkloadMissing,
+    WorkloadInactive,
+)
 from qlint.kueue.installation import Installation
 from qlint.kueue.job import Job, Role
 from qlint.kueue.jobs import job_kinds
@@ -67,7 +72,9 @@ class _Builder:
         spec, namespace = manifest.spec, manifest.ref.namespace
         pod_sets = []
         for role, written in zip(written_roles(manifest), maps_at(spec, "podSets"), strict=True):
-            request = topology_requests.from_field(map_at(written, "topologyRequest"), (*role.path[:-1], "topologyRequest"))
+            request = topology_requests.from_field(
+                map_at(written, "topologyRequest"), (*role.path[:-1], "topologyRequest")
+            )
             pod_sets.append(self._pod_set(role, parse_template(role.template, role.path), namespace, request))
         holds = [*self._bound_holds(pod_sets, namespace), *self._gate_holds(manifest, ())]
         if (active := flag_at(spec, "active", default=True)) is False:
@@ -79,7 +86,8 @@ class _Builder:
             queue=text_at(spec, "queueName"),
             queue_path=("spec", "queueName"),
             pod_sets=tuple(pod_sets),
-            priority=count_or(0, spec, "priority") + (boost if boost is not None and self._installation.gate("PriorityBoost") else 0),
+            priority=count_or(0, spec, "priority")
+            + (boost if boost is not None and self._installation.gate("PriorityBoost") else 0),
             holds=tuple(holds),
             unsettled=active if isinstance(active, Unknown) else self._claims(pod_sets),
         )
@@ -112,7 +120,9 @@ class _Builder:
         if first.job.identifier(keys.PREBUILT_WORKLOAD)[0]:
             self._join_prebuilt(first, owners, prebuilt_roles=None)
             return
-        shapes = pod_groups.by_shape(members, [self._priorities.of_pods(one.pod, (one.role,))[0] for one in members])
+        shapes = pod_groups.by_shape(
+            members, [self._priorities.of_pods(one.pod, (one.role,))[0] for one in members]
+        )
         workload = self._workload(first, [one.role for one in shapes], [one.template for one in shapes])
         holds = tuple(pod_groups.group_holds(name, members))
         created = workload.created and all(hold.doubt for hold in holds)
@@ -130,13 +140,19 @@ class _Builder:
             missing = PrebuiltWorkloadMissing(subject=job.manifest, path=path, target=ref, doubt=doubt)
             holds = self._store.refusals_of(ref) or (missing,)
         elif prebuilt_roles and (found := prebuilt.difference(job, prebuilt_roles, workload.owners[0])):
-            holds = (PrebuiltWorkloadDiffers(subject=job.manifest, path=path, workload=workload.owners[0], difference=found),)
+            holds = (
+                PrebuiltWorkloadDiffers(
+                    subject=job.manifest, path=path, workload=workload.owners[0], difference=found
+                ),
+            )
         else:
             self._written[ref] = replace(workload, owners=workload.owners + owners)
             return
         self._made.append(replace(_held(managed, holds), owners=owners))
 
-    def _workload(self, managed: Managed, roles: Sequence[Role], templates: Sequence[PodTemplate]) -> Workload:
+    def _workload(
+        self, managed: Managed, roles: Sequence[Role], templates: Sequence[PodTemplate]
+    ) -> Workload:
         job = managed.job
         invalid = pod_set_refusals(job.manifest, roles, templates, self._installation)
         priority, no_class = self._priorities.of_job(job, roles)
@@ -144,10 +160,16 @@ class _Builder:
         if not all(fault.doubt for fault in faults):
             return _held(managed, faults)
         pod_sets = [
-            self._pod_set(role, template, job.namespace, topology_requests.from_annotations(role.annotations, role.path))
+            self._pod_set(
+                role, template, job.namespace, topology_requests.from_annotations(role.annotations, role.path)
+            )
             for role, template in zip(roles, templates, strict=True)
         ]
-        holds = (*faults, *self._bound_holds(pod_sets, job.namespace), *self._gate_holds(job.manifest, job.root))
+        holds = (
+            *faults,
+            *self._bound_holds(pod_sets, job.namespace),
+            *self._gate_holds(job.manifest, job.root),
+        )
         return replace(
             _held(managed, holds),
             pod_sets=tuple(pod_sets),
@@ -164,7 +186,9 @@ class _Builder:
             template = in_thousandths(template)
         return self._defaults.as_real_pod(template) if job.kind.kind == kinds.POD else template
 
-    def _pod_set(self, role: Role, template: PodTemplate, namespace: str, topology: TopologyRequest | None) -> PodSet:
+    def _pod_set(
+        self, role: Role, template: PodTemplate, namespace: str, topology: TopologyRequest | None
+    ) -> PodSet:
         installation = self._installation
         template = self._defaults.as_in_workload(template, namespace)
         return PodSet(
@@ -188,8 +212,12 @@ class _Builder:
             yield AdmissionGated(subject=manifest, path=path, gates=gates)
 
     def _claims(self, pod_sets: Iterable[PodSet]) -> Unknown | None:
-        counted = self._installation.gate("KueueDRAIntegration") or self._installation.gate("DynamicResourceAllocation")
-        return _CLAIMS if counted and any(one.template.spec.get("resourceClaims") for one in pod_sets) else None
+        counted = self._installation.gate("KueueDRAIntegration") or self._installation.gate(
+            "DynamicResourceAllocation"
+        )
+        return (
+            _CLAIMS if counted and any(one.template.spec.get("resourceClaims") for one in pod_sets) else None
+        )
 
 
 def _held(managed: Managed, holds: tuple[Cause, ...]) -> Workload:

@@ -29,17 +29,8 @@ AI_FRAMEWORKS = ("Deployment", "Pod", "PyTorchJob", "RayCluster", "RayJob", "Sta
 
 AI_FLAVORS = frozenset({"default-flavor", "nvidia-gpu-flavor", "amd-gpu-flavor"})
 
-AI_LABEL_CHECKED_KINDS = frozenset(
-    {
-        ("kubeflow.org", "Notebook"),
-        ("kubeflow.org", "PyTorchJob"),
-        ("ray.io", "RayCluster"),
-        ("ray.io", "RayJob"),
-        ("serving.kserve.io", "InferenceService"),
-        ("serving.kserve.io", "LLMInferenceService"),
-    }
-)
-AI_LABEL_CHECK_FROM = (2, 23)
+AI_LABEL_CHECKED_KINDS = frozenset({"PyTorchJob", "RayCluster", "RayJob"})
+AI_LABEL_CHECK_FROM = (2, 35)
 AI_LABEL_CHECK_UNTIL = (3, 4)
 """The first release without the webhook that demands a queue label."""
 

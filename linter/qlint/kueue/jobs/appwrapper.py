@@ -34,7 +34,9 @@ def _roles(job: Job) -> list[Role]:
         at = ("spec", "components", index)
         found = _declared(component, at) if component.get("podSets") else _inferred(job, (*at, "template"))
         for path, count, count_path in found:
-            role = job.role(f"{job.manifest.ref.name}-{len(roles)}", path, count, count_path, ("metadata", "name"))
+            role = job.role(
+                f"{job.manifest.ref.name}-{len(roles)}", path, count, count_path, ("metadata", "name")
+            )
             if "spec" in role.template:
                 roles.append(replace(role, template=_as_copied(role.template)))
     return roles

@@ -51,5 +51,7 @@ def spec_refusals(manifest: Manifest, path: KeyPath = ("spec",)) -> Iterator[Kue
 
 
 JOB_KINDS = (
-    JobKind(kind=JOB_SET, framework="jobset.x-k8s.io/jobset", roles=replicated_roles, crd_refusals=spec_refusals),
+    JobKind(
+        kind=JOB_SET, framework="jobset.x-k8s.io/jobset", roles=replicated_roles, crd_refusals=spec_refusals
+    ),
 )

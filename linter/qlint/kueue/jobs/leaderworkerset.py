@@ -17,7 +17,10 @@ def _roles(job: Job) -> list[Role]:
     size = count_or(1, job.manifest.data, *size_path)
     if job.value(*_GROUP, "leaderTemplate") is None:
         return [job.role("main", workers, size, size_path)]
-    return [job.role("leader", (*_GROUP, "leaderTemplate")), job.role("worker", workers, size + -1, size_path)]
+    return [
+        job.role("leader", (*_GROUP, "leaderTemplate")),
+        job.role("worker", workers, size + -1, size_path),
+    ]
 
 
 def _refusals(job: Job) -> Iterator[KueueRefusal]:

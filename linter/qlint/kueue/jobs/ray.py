@@ -63,7 +63,8 @@ def _as_head_pod(job: Job, template: PodTemplate) -> PodTemplate:
     cluster, at = _cluster(job)
     release, containers = job.installation.release, list(template.containers)
     fault_tolerant = (
-        "gcsFaultToleranceOptions" in cluster or job.annotations.get("ray.io/ft-enabled", "").lower() == "true"
+        "gcsFaultToleranceOptions" in cluster
+        or job.annotations.get("ray.io/ft-enabled", "").lower() == "true"
     )
     if fault_tolerant and containers and release.has("gcs-floor"):
         requests = dict(containers[0].requests)
@@ -106,11 +107,11 @@ def _cluster_refusals(job: Job) -> Iterator[KueueRefusal]:
         path = (*at, "enableInTreeAutoscaling")
         yield RayAutoscales(subject=job.manifest, path=path, detail=detail, instead=False)
     release = job.installation.release
-    if len(groups) >= release.most_pod_sets:
+    if len(groups) > (most := release.most_pod_sets - 1):
         yield JobSpecInvalid(
             subject=job.manifest,
             path=(*at, "workerGroupSpecs"),
-            detail=f"it has {len(groups)} worker groups, and Kueue {release} takes {release.most_pod_sets - 1}",
+            detail=f"it has {len(groups)} worker groups, and Kueue {release} takes {most}",
         )
     for index, group in enumerate(groups):
         if group.get("groupName") == "head":
@@ -170,7 +171,9 @@ def _job_refusals(job: Job) -> Iterator[KueueRefusal]:
 def _job_skipped(job: Job) -> Iterator[ExistingRayCluster]:
     if job.spec.get("clusterSelector"):
         path = ("spec", "clusterSelector")
-        yield ExistingRayCluster(subject=job.manifest, path=path, queue=job.queue, labelled=job.has_queue_name)
+        yield ExistingRayCluster(
+            subject=job.manifest, path=path, queue=job.queue, labelled=job.has_queue_name
+        )
 
 
 def _crd_refusals(manifest: Manifest) -> Iterator[KueueRefusal]:

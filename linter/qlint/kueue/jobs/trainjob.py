@@ -112,8 +112,12 @@ def _with_node_resources(template: Data, resources: Data) -> Data:
 def _refusals(job: Job) -> Iterator[KueueRefusal]:
     ref = _runtime_ref(job)
     if not job.store.get(ref) and not _runtime_doubt(job, ref):
-        detail = f"its runtime, {ref.title}, {'is refused' if job.store.refusals_of(ref) else 'does not exist'}"
-        yield RuntimeMissing(subject=job.manifest, path=("spec", "runtimeRef", "name"), detail=detail, target=ref)
+        detail = (
+            f"its runtime, {ref.title}, {'is refused' if job.store.refusals_of(ref) else 'does not exist'}"
+        )
+        yield RuntimeMissing(
+            subject=job.manifest, path=("spec", "runtimeRef", "name"), detail=detail, target=ref
+        )
 
 
 def _crd_refusals(manifest: Manifest) -> Iterator[KueueRefusal]:
@@ -131,7 +135,9 @@ def runtime_refusals(runtime: Manifest) -> Iterator[KueueRefusal]:
     policy = map_at(runtime.spec, "mlPolicy")
     if len(chosen := [name for name in _ML_POLICIES if name in policy]) > 1:
         detail = f"mlPolicy has {' and '.join(chosen)}, and takes only one"
-        yield JobSpecInvalid(subject=runtime, path=("spec", "mlPolicy", chosen[1]), detail=detail, removable=True)
+        yield JobSpecInvalid(
+            subject=runtime, path=("spec", "mlPolicy", chosen[1]), detail=detail, removable=True
+        )
     if isinstance(processes := count_at(policy, "flux", "numProcPerNode"), int) and processes < 1:
         path = ("spec", "mlPolicy", "flux", "numProcPerNode")
         detail = f"numProcPerNode is {processes}, and must be at least 1"

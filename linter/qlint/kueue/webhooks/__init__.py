@@ -49,9 +49,12 @@ class Webhooks:
         }
         weighed = []
         for refusal in refusals:
-            lenient = [release for release, found in elsewhere.items() if (type(refusal), refusal.path) not in found]
+            lenient = [
+                release for release, found in elsewhere.items() if (type(refusal), refusal.path) not in found
+            ]
             if lenient and not refusal.doubt:
-                doubt = f"Kueue {listed(reversed(lenient), 'or', 9)} would accept this; set --kueue-version to be sure"
+                span = f"{lenient[-1]} to {lenient[0]}" if len(lenient) > 1 else lenient[0]
+                doubt = f"Kueue {span} would accept this, and --kueue-version is not set"
                 refusal = replace(refusal, doubt=doubt)
             weighed.append(refusal)
         return weighed
@@ -62,7 +65,9 @@ class Webhooks:
         assumed = self._installation
         frameworks = assumed.configuration.frameworks or tuple(assumed.release.default_frameworks)
         configuration = replace(assumed.configuration, frameworks=frameworks)
-        return [replace(assumed, release=other, configuration=configuration) for other in assumed.other_releases]
+        return [
+            replace(assumed, release=other, configuration=configuration) for other in assumed.other_releases
+        ]
 
 
 def _refusals(manifest: Manifest, store: Store, installation: Installation) -> Iterator[Refusal]:

@@ -61,7 +61,9 @@ def _as_kueue_judges(toleration: Data, empty_is_absent: bool) -> Data:
 
 
 def _refused_when_empty(toleration: Data) -> list[str]:
-    fields = ("operator", "effect", "value") if toleration.get("operator") == "Exists" else ("operator", "effect")
+    fields = (
+        ("operator", "effect", "value") if toleration.get("operator") == "Exists" else ("operator", "effect")
+    )
     return [field for field in fields if toleration.get(field) == ""]
 
 

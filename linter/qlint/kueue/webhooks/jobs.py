@@ -33,11 +33,17 @@ def job_refusals(job: Job) -> list[KueueRefusal]:
 def _metadata_refusals(job: Job) -> Iterator[KueueRefusal]:
     if keys.QUEUE_NAME in job.labels and not is_dns_subdomain(job.queue):
         yield _name_refusal(job, "queue name", job.queue, job.label_path(keys.QUEUE_NAME))
-    if job.is_elastic and not job.kind.takes_elastic and job.installation.release.has("elastic-kinds-checked"):
+    if (
+        job.is_elastic
+        and not job.kind.takes_elastic
+        and job.installation.release.has("elastic-kinds-checked")
+    ):
         detail = f"a {job.kind.kind.name} cannot be an elastic job"
         path = job.annotation_path(keys.ELASTIC)
         yield JobMetadataInvalid(subject=job.manifest, path=path, detail=detail, removable=True)
-    yield from gate_refusals(job.manifest, job.annotations, (*job.root, "metadata", "annotations"), job.installation)
+    yield from gate_refusals(
+        job.manifest, job.annotations, (*job.root, "metadata", "annotations"), job.installation
+    )
     # The owners of Pods leave the rest to the webhook for Pods.
     if job.kind.suspend_path is not None or job.kind.kind == kinds.POD:
         yield from _workload_label_refusals(job)
@@ -78,7 +84,9 @@ def gate_refusals(
         return
     gates = [gate.strip() for gate in text.split(",")]
     if wrong := [gate for gate in gates if not _is_gate(gate)]:
-        detail = f"the admission gate {wrong[0]!r} must be a domain, '/' and a name, in {_LONGEST_GATE} characters"
+        detail = (
+            f"the admission gate {wrong[0]!r} must be a domain, '/' and a name, in {_LONGEST_GATE} characters"
+        )
     elif len(set(gates)) < len(gates):
         detail = "admission-gated-by names a gate twice"
     else:

@@ -14,7 +14,9 @@ from qlint.kueue.management import is_rewritten, read_job, webhook_sees
 from qlint.store.objects import Store
 
 _FINALIZER = "kueue.x-k8s.io/resource-in-use"
-_QUANTITY_FIELDS = frozenset({"nominalQuota", "borrowingLimit", "lendingLimit", "weight", "sizeLimit", "divisor"})
+_QUANTITY_FIELDS = frozenset(
+    {"nominalQuota", "borrowingLimit", "lendingLimit", "weight", "sizeLimit", "divisor"}
+)
 _QUANTITY_MAPS = frozenset({"requests", "limits", "overhead"})
 
 # What a field that is left out comes back as, in the items of each list.

@@ -14,7 +14,11 @@ from qlint_schemas.releases.openshift import AI_LABEL_CHECKED_KINDS
 
 def label_refusals(manifest: Manifest, store: Store, installation: Installation) -> Iterator[KueueRefusal]:
     platform, namespace = installation.openshift_ai, manifest.ref.namespace
-    if platform is None or platform.checks_queue_label is False or manifest.ref.kind not in AI_LABEL_CHECKED_KINDS:
+    if (
+        platform is None
+        or platform.checks_queue_label is False
+        or manifest.ref.kind.name not in AI_LABEL_CHECKED_KINDS
+    ):
         return
     if manifest.labels.get(keys.QUEUE_NAME) or namespace == UNSET_NAMESPACE:
         return

@@ -70,7 +70,9 @@ def _weight_refusals(holder: Manifest, installation: Installation) -> Iterator[K
     path = ("spec", "fairSharing", "weight")
     written = value_at(holder.data, *path)
     weight = parse_quantity(written)
-    if isinstance(weight, int) and (weight < 0 or (weight == 1 and installation.release.has("tiny-weight-refused"))):
+    if isinstance(weight, int) and (
+        weight < 0 or (weight == 1 and installation.release.has("tiny-weight-refused"))
+    ):
         detail = f"its fair-sharing weight is {written}, and must be 0 or above 1n"
         yield QueuePolicyInvalid(subject=holder, path=path, detail=detail, removable=True)
 
@@ -118,7 +120,10 @@ def _concurrent_admission_faults(queue: Manifest) -> Iterator[tuple[KeyPath, str
     if "constraints" in migration and mode not in ("", "TryPreferredFlavors") and not has_placeholder(mode):
         yield (*at, "constraints"), "takes constraints only in the mode TryPreferredFlavors"
     elif last and _is_foreign(last, own):
-        yield (*at, "constraints", "lastAcceptableFlavorName"), f"names flavor {last}, which the queue does not list"
+        yield (
+            (*at, "constraints", "lastAcceptableFlavorName"),
+            f"names flavor {last}, which the queue does not list",
+        )
 
 
 def multikueue_cluster_refusals(cluster: Manifest, _: Installation) -> Iterator[KueueRefusal]:

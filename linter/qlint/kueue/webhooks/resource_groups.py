@@ -101,7 +101,9 @@ def _amount_refusals(holder: Manifest, flavor: str, quota: Data, path: KeyPath) 
         if field == "name" or not isinstance(amount := parse_quantity(written), int):
             continue
         if amount < 0:
-            detail = f"{field} of {quota.get('name')} in flavor {flavor} is {written}, and must not be negative"
+            detail = (
+                f"{field} of {quota.get('name')} in flavor {flavor} is {written}, and must not be negative"
+            )
             yield ResourceGroupInvalid(subject=holder, path=(*path, field), detail=detail)
         elif field == "lendingLimit" and holder.ref.kind == kinds.CLUSTER_QUEUE:
             nominal = parse_quantity(quota.get("nominalQuota"))

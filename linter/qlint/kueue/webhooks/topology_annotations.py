@@ -31,7 +31,11 @@ def annotation_refusals(job: Job) -> Iterator[KueueRefusal]:
     for role in annotated:
         for key, detail in _faults(role.annotations, None if is_pod else role.count, installation):
             yield _refusal(role, key, detail)
-    if annotated and job.kind.topology_checks == "groups" and installation.release.has("pod-set-groups-checked"):
+    if (
+        annotated
+        and job.kind.topology_checks == "groups"
+        and installation.release.has("pod-set-groups-checked")
+    ):
         yield from _group_refusals(annotated)
 
 
@@ -87,7 +91,9 @@ def _above(size: int, count: Count | None) -> bool:
     return isinstance(count, int) and size > count
 
 
-def _layers_fault(annotations: Mapping[str, str], count: Count | None, installation: Installation) -> str | None:
+def _layers_fault(
+    annotations: Mapping[str, str], count: Count | None, installation: Installation
+) -> str | None:
     if not installation.gate("TASMultiLayerTopology"):
         return "needs the feature gate TASMultiLayerTopology"
     if keys.SLICE_TOPOLOGY in annotations or keys.SLICE_SIZE in annotations:
@@ -105,7 +111,11 @@ def _layers_fault(annotations: Mapping[str, str], count: Count | None, installat
     for outer, inner in pairwise(layers):
         if outer.size % inner.size:
             return f"has slices of {inner.size}, which do not divide those of {outer.size}"
-    return f"has slices of {layers[0].size}, above the pod count of {count}" if _above(layers[0].size, count) else None
+    return (
+        f"has slices of {layers[0].size}, above the pod count of {count}"
+        if _above(layers[0].size, count)
+        else None
+    )
 
 
 def _group_refusals(roles: Sequence[Role]) -> Iterator[KueueRefusal]:

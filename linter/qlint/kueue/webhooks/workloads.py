@@ -16,7 +16,10 @@ from qlint.kueue.job import Role
 from qlint.kueue.refusals import KueueRefusal, WorkloadInvalid
 from qlint.kueue.webhooks.jobs import gate_refusals
 
-_CLASS_OF_GROUP = {kinds.KUEUE: kinds.WORKLOAD_PRIORITY_CLASS.name, kinds.SCHEDULING: kinds.PRIORITY_CLASS.name}
+_CLASS_OF_GROUP = {
+    kinds.KUEUE: kinds.WORKLOAD_PRIORITY_CLASS.name,
+    kinds.SCHEDULING: kinds.PRIORITY_CLASS.name,
+}
 
 
 def written_roles(workload: Manifest) -> list[Role]:
@@ -45,7 +48,9 @@ def workload_refusals(workload: Manifest, installation: Installation) -> Iterato
         faults += _minimum_faults(workload, roles, installation)
     if installation.gate("TASValidateWorkloadSliceSize"):
         for index, pod_set in enumerate(maps_at(workload.spec, "podSets")):
-            faults += _slice_faults(map_at(pod_set, "topologyRequest"), ("spec", "podSets", index, "topologyRequest"))
+            faults += _slice_faults(
+                map_at(pod_set, "topologyRequest"), ("spec", "podSets", index, "topologyRequest")
+            )
     for path, detail in faults:
         yield WorkloadInvalid(subject=workload, path=path, detail=detail)
 
@@ -94,7 +99,9 @@ def _name_refusal(role: Role, namesake: Role | None) -> KueueRefusal:
     )
 
 
-def _request_refusals(role: Role, template: PodTemplate, installation: Installation) -> Iterator[KueueRefusal]:
+def _request_refusals(
+    role: Role, template: PodTemplate, installation: Installation
+) -> Iterator[KueueRefusal]:
     for container in filter(None, (*template.init_containers, *template.containers, template.pod_level)):
         for field, amounts in (("requests", container.requests), ("limits", container.limits)):
             for resource, amount in amounts.items():
@@ -113,13 +120,22 @@ def _request_refusals(role: Role, template: PodTemplate, installation: Installat
 def _minimum_faults(
     workload: Manifest, roles: Sequence[Role], installation: Installation
 ) -> Iterator[tuple[KeyPath, str]]:
-    shrinking = [(("spec", "podSets", n, "minCount"), role) for n, role in enumerate(roles) if role.min_count is not None]
+    shrinking = [
+        (("spec", "podSets", n, "minCount"), role)
+        for n, role in enumerate(roles)
+        if role.min_count is not None
+    ]
     for path, role in shrinking:
         if isinstance(role.min_count, int) and isinstance(role.count, int) and role.min_count > role.count:
-            yield path, f"pod set {role.name} has a minCount of {role.min_count}, above its count of {role.count}"
+            yield (
+                path,
+                f"pod set {role.name} has a minCount of {role.min_count}, above its count of {role.count}",
+            )
     if len(shrinking) > 1:
         yield shrinking[1][0], "only one pod set can have a minCount"
-    elastic = workload.annotations.get(keys.ELASTIC) == "true" and installation.gate("ElasticJobsViaWorkloadSlices")
+    elastic = workload.annotations.get(keys.ELASTIC) == "true" and installation.gate(
+        "ElasticJobsViaWorkloadSlices"
+    )
     if shrinking and elastic:
         yield shrinking[0][0], "an elastic Workload cannot have a minCount"
 
@@ -131,10 +147,16 @@ def _priority_faults(workload: Manifest, installation: Installation) -> Iterator
             yield ("spec", field), f"{field} needs a priority beside it"
     group, kind = text_at(spec, "priorityClassRef", "group"), text_at(spec, "priorityClassRef", "kind")
     if _CLASS_OF_GROUP.get(group, kind) != kind and not has_placeholder(kind):
-        yield ("spec", "priorityClassRef", "kind"), f"a class of {group} is a {_CLASS_OF_GROUP[group]}, not a {kind}"
+        yield (
+            ("spec", "priorityClassRef", "kind"),
+            f"a class of {group} is a {_CLASS_OF_GROUP[group]}, not a {kind}",
+        )
     boost = workload.annotations.get(keys.PRIORITY_BOOST, "0")
     if installation.gate("PriorityBoost") and keys.read_integer(boost) is None:
-        yield ("metadata", "annotations", keys.PRIORITY_BOOST), f"priority-boost is {boost!r}, not a whole number"
+        yield (
+            ("metadata", "annotations", keys.PRIORITY_BOOST),
+            f"priority-boost is {boost!r}, not a whole number",
+        )
 
 
 def _slice_faults(request: Data, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
