@@ -9,6 +9,8 @@ from qlint.kueue.queues import ClusterQueue, Cohort, Topology
 from qlint.kueue.trials import Row, Trial
 from qlint.kueue.workload import PodSet, Workload
 
+MultiKueueFault = Literal["several", "per-flavor", "with-provisioning"]
+
 
 class QueueStopped(Cause, frozen=True, kw_only=True, cache_hash=True):
     """A deliberate hold on a ClusterQueue or LocalQueue."""
@@ -46,12 +48,6 @@ class LocalQueueMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
     """The subject is a job."""
 
 
-class QueueNotNamed(Cause, frozen=True, kw_only=True, cache_hash=True):
-    """Kueue manages the job, which names no queue."""
-
-    namespace: str
-
-
 class CheckParametersWrong(Cause, frozen=True, kw_only=True, cache_hash=True):
     """An AdmissionCheck of one of Kueue's own controllers names no parameters, or some of another kind."""
 
@@ -62,7 +58,7 @@ class CheckParametersWrong(Cause, frozen=True, kw_only=True, cache_hash=True):
 class MultiKueueMisused(Cause, frozen=True, kw_only=True, cache_hash=True):
     """The subject is a ClusterQueue."""
 
-    fault: Literal["several", "per-flavor", "with-provisioning"]
+    fault: MultiKueueFault
     checks: tuple[str, ...]
 
 
@@ -117,6 +113,13 @@ class ExceedsCapacity(Misfit, frozen=True, kw_only=True, cache_hash=True):
 class NoRoomOnNodes(Misfit, frozen=True, kw_only=True, cache_hash=True):
     trials: tuple[Trial, ...]
     """Each flavor of one resource group. At least one has `room` set."""
+
+
+class PodSetUnassigned(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    """The queue covers nothing that the pod set asks for, and lets that pass. Other pod sets follow it.
+
+    Kueue stops assigning there, and the API server refuses an admission that leaves pod sets out.
+    """
 
 
 class TopologyUnassignable(Misfit, frozen=True, kw_only=True, cache_hash=True):

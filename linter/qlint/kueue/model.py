@@ -12,7 +12,7 @@ from qlint.core.outcomes import Outcome
 from qlint.graph import Edge, pod_set_node
 from qlint.kueue import parsing
 from qlint.kueue.installation import Installation
-from qlint.kueue.queues import AdmissionCheck, ClusterQueue, Cohort, Flavor, LocalQueue, Topology
+from qlint.kueue.queues import AdmissionCheck, ClusterQueue, Cohort, Flavor, LocalQueue, QuotaHolder, Topology
 from qlint.kueue.workload import Workload
 from qlint.kueue.workloads import build_workloads
 from qlint.store.objects import Store
@@ -32,7 +32,10 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
     namesakes: Mapping[str, Sequence[LocalQueue]]
     """The LocalQueues of each name, over all namespaces."""
     workloads: Sequence[Workload]
-    unmanaged: Sequence[Outcome]
+    others: Sequence[Outcome]
+    """Of the jobs that Kueue leaves alone, or may."""
+    refused: Sequence[QuotaHolder]
+    """The ClusterQueues and Cohorts that are declared and not stored."""
 
     def queues_for(self, workload: Workload) -> Sequence[LocalQueue]:
         """Its LocalQueue. Where it or the queue names no namespace, each one that it may be."""
@@ -44,20 +47,16 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
         return (homeless,) if homeless else ()
 
     def edges(self) -> Iterator[Edge]:
-        for queue in (
-            *self.cluster_queues.values(),
-            *self._refused(kinds.CLUSTER_QUEUE, parsing.parse_cluster_queue),
-        ):
+        # A refused Cohort gets no edges: its parent must not close a ring that the cluster never sees.
+        refused_queues = [holder for holder in self.refused if isinstance(holder, ClusterQueue)]
+        for queue in (*self.cluster_queues.values(), *refused_queues):
             yield from _quota_edges(queue)
             for use in queue.checks:
                 yield Edge(queue.manifest.ref, Ref(kinds.ADMISSION_CHECK, use.name), "check")
-        # A refused Cohort gets no edges: its parent must not close a ring that the cluster never sees.
         for cohort in self.cohorts.values():
             yield from _quota_edges(cohort)
-        for local in (
-            *self.local_queues.values(),
-            *self._refused(kinds.LOCAL_QUEUE, parsing.parse_local_queue),
-        ):
+        refused_locals = _refused(self.store, kinds.LOCAL_QUEUE, parsing.parse_local_queue)
+        for local in (*self.local_queues.values(), *refused_locals):
             yield Edge(local.manifest.ref, Ref(kinds.CLUSTER_QUEUE, local.cluster_queue), "queue")
         for flavor in self.flavors.values():
             if flavor.topology:
@@ -65,10 +64,6 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
         for workload in self.workloads:
             if workload.queue:
                 yield from self._workload_edges(workload)
-
-    def _refused(self, kind: kinds.Kind, parse: Callable[[Manifest], _Parsed]) -> list[_Parsed]:
-        store = self.store
-        return [parse(one) for one in store.refusals if one.ref.kind == kind and not store.get(one.ref)]
 
     def _workload_edges(self, workload: Workload) -> Iterator[Edge]:
         local_queues = self.queues_for(workload)
@@ -92,7 +87,11 @@ def local_queue_ref(workload: Workload) -> Ref:
     return Ref(kinds.LOCAL_QUEUE, workload.queue, workload.namespace)
 
 
-def _quota_edges(holder: ClusterQueue | Cohort) -> Iterator[Edge]:
+def _refused(store: Store, kind: kinds.Kind, parse: Callable[[Manifest], _Parsed]) -> list[_Parsed]:
+    return [parse(one) for one in store.refusals if one.ref.kind == kind and not store.get(one.ref)]
+
+
+def _quota_edges(holder: QuotaHolder) -> Iterator[Edge]:
     source = holder.manifest.ref
     if holder.parent:
         yield Edge(source, Ref(kinds.COHORT, holder.parent), "parent")
@@ -121,5 +120,9 @@ def build_model(store: Store, installation: Installation) -> Model:
         local_queues=local_queues,
         namesakes=dict(namesakes),
         workloads=workloads.managed,
-        unmanaged=workloads.unmanaged,
+        others=workloads.others,
+        refused=[
+            *_refused(store, kinds.CLUSTER_QUEUE, parsing.parse_cluster_queue),
+            *_refused(store, kinds.COHORT, parsing.parse_cohort),
+        ],
     )

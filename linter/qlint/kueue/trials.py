@@ -11,6 +11,8 @@ from qlint.kube.selectors import Requirement
 from qlint.kube.taints import Taint
 from qlint.kueue.queues import Flavor, FlavorQuotas, Quota, ResourceGroup, Topology
 
+LimitField = Literal["nominalQuota", "borrowingLimit", "lendingLimit"]
+
 
 class Obstacle(Struct, frozen=True):
     """Why a flavor is ruled out for a pod set, whatever its quota."""
@@ -43,7 +45,7 @@ class LevelMissing(Obstacle, frozen=True):
 class Limit(Struct, frozen=True):
     """What sets the most that a queue can get of one resource in one flavor."""
 
-    field: Literal["nominalQuota", "borrowingLimit", "lendingLimit"]
+    field: LimitField
     """`nominalQuota` of a cohort stands for all the quota in its tree; `lendingLimit` is another member's."""
     holder: Ref
     manifest: Manifest | None
@@ -88,7 +90,7 @@ class Room(Struct, frozen=True, kw_only=True):
     nodes: int
     """How many Nodes the flavor has."""
     excluded: tuple[tuple[str, int], ...] = ()
-    """How many Nodes, or pools of them, hold no pod: by "taint", "selector", or the resource that they lack."""
+    """How many Nodes, or pools, hold no pod: by "taint", "selector", or the resource that they lack."""
 
 
 class Trial(Struct, frozen=True, kw_only=True):
