@@ -17,3 +17,7 @@ SCRIPT_CALL_DEPTH = 12
 SCRIPT_ITEMS = 1_000
 """A longer list or dictionary is unknown, as is a longer string."""
 SCRIPT_TEXT = 4_000
+FLAVOR_RETRIES = 2_000
+"""How many of Kueue's attempts at one workload are followed."""
+FLAVOR_SEARCH_STEPS = 100_000
+"""How many flavors the exact search may try for one workload."""

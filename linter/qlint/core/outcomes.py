@@ -66,3 +66,5 @@ class Ceiling(Struct, frozen=True):
     """The field that sets `most`, such as `borrowingLimit`."""
     limited_by: Ref
     """The object that has that field."""
+    doubt: str | None = None
+    """Why `most` may be higher in the real cluster: it counts only the lenders in the inputs."""

@@ -80,7 +80,9 @@ class Fitting:
     def _judge_failure(self, workload: Workload, demand: Demand) -> Judgement:
         queue, written = demand.queue, self._diagnose(self.wary, demand)
         if self.wary.alone(demand).cut and written.may_fit:
-            return Judgement("unknown", reason="Kueue's retries across flavors go past qlint's limit", queue=queue)
+            return Judgement(
+                "unknown", reason="Kueue's retries across flavors go past qlint's limit", queue=queue
+            )
         placeholder = demand.doubt or written.demand.doubt
         cause = None if placeholder else written.cause(workload)
         doubt = placeholder or self.wary.placer.doubts.get(written.demand) or demand.member.root.doubt
@@ -116,7 +118,10 @@ class Fitting:
                 charge.limit.holder != member.ref or charge.limit.field == "nominalQuota"
                 for charge in trial.shortages
             ]
-            lenders = [self._refused_offers.get((member.root, (trial.entry.name, c.resource))) for c in trial.shortages]
+            lenders = [
+                self._refused_offers.get((member.root, (trial.entry.name, c.resource)))
+                for c in trial.shortages
+            ]
             if not trial.obstacles and lenders and all(offers) and all(lenders):
                 return tuple(dict.fromkeys(refusal for found in lenders for refusal in found or ()))
         return ()
@@ -140,9 +145,13 @@ def admission_of(assignment: Assignment) -> Judgement:
         for index in need.pod_sets:
             flavors[index] |= {name: option.flavor for name in need.amounts if name in demand.totals[index]}
     pod_sets = []
-    for pod_set, count, total, assigned in zip(demand.pod_sets, demand.counts, demand.totals, flavors, strict=True):
+    for pod_set, count, total, assigned in zip(
+        demand.pod_sets, demand.counts, demand.totals, flavors, strict=True
+    ):
         asked = total_requests(pod_set, count, demand.queue) if demand.doubt else total
-        pod_sets.append(PodSetOutcome(pod_set.name, count, {name: asked[name] for name in assigned}, assigned))
+        pod_sets.append(
+            PodSetOutcome(pod_set.name, count, {name: asked[name] for name in assigned}, assigned)
+        )
     borrowing = any(amount > account.subtree for account, amount in assignment.charges.items())
     return Judgement("admitted", queue=demand.queue, pod_sets=tuple(pod_sets), borrowing=borrowing)
 

@@ -126,7 +126,8 @@ def _multikueue_faults(queue: ClusterQueue, model: Model) -> Iterator[_Fault]:
     def fault(reason: str, kind: causes.MultiKueueFault, uses: list[CheckUse]) -> _Fault:
         names = tuple(use.name for use in uses)
         return _Fault(
-            reason, causes.MultiKueueMisused(subject=queue.manifest, path=uses[-1].path, fault=kind, checks=names)
+            reason,
+            causes.MultiKueueMisused(subject=queue.manifest, path=uses[-1].path, fault=kind, checks=names),
         )
 
     dispatching = _uses(queue, MULTIKUEUE_CONTROLLER, model)

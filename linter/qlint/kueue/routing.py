@@ -42,7 +42,10 @@ class Router:
             # What Kueue would build is open, so only the queue's own faults say anything.
             doubt = workload.unsettled.reason
             found = (*workload.holds, *judgement.causes)
-            kept = [replace(one, doubt=doubt) if one.subject in workload.owners and not one.doubt else one for one in found]
+            kept = [
+                replace(one, doubt=doubt) if one.subject in workload.owners and not one.doubt else one
+                for one in found
+            ]
             return Judgement("unknown", tuple(kept), doubt, judgement.queue)
         return _hindered(judgement, workload.holds)
 
@@ -63,7 +66,9 @@ class Router:
         return judgement
 
     def _through(self, workload: Workload, local: LocalQueue) -> Judgement:
-        namespace = local.manifest.ref.namespace if workload.namespace == UNSET_NAMESPACE else workload.namespace
+        namespace = (
+            local.manifest.ref.namespace if workload.namespace == UNSET_NAMESPACE else workload.namespace
+        )
         if (way := self._ways.get((local, namespace))) is None:
             way = self._ways[local, namespace] = self._way(local, namespace)
         if way.queue and way.open and workload.created and workload.unsettled is None:
@@ -102,7 +107,9 @@ def _hindered(judgement: Judgement, hindrances: Sequence[_Hindrance]) -> Judgeme
     if judgement.verdict == "blocked" or any(not cause.doubt for cause in found):
         return Judgement("blocked", everything, queue=judgement.queue)
     first = hindrances[0]
-    return Judgement("unknown", everything, first.reason if isinstance(first, Unknown) else first.doubt, judgement.queue)
+    return Judgement(
+        "unknown", everything, first.reason if isinstance(first, Unknown) else first.doubt, judgement.queue
+    )
 
 
 def _agreement(workload: Workload, judgements: Sequence[Judgement]) -> Judgement:
@@ -112,5 +119,7 @@ def _agreement(workload: Workload, judgements: Sequence[Judgement]) -> Judgement
     if any(other.verdict != first.verdict for other in judgements):
         return Judgement("unknown", reason=f"{doubt} that treat it differently")
     if first.verdict == "admitted":
-        return reduce(lambda one, other: one if one is other else common_ground(one, other, doubt), judgements)
+        return reduce(
+            lambda one, other: one if one is other else common_ground(one, other, doubt), judgements
+        )
     return first if all(other.queue is first.queue for other in judgements) else replace(first, queue=None)

@@ -67,7 +67,9 @@ class Solution:
             verdict, causes, reason, queue, pod_sets, borrowing = astuple(judgement)
             if pod_sets is None and workload.created and workload.pod_sets:
                 pod_sets = _as_asked(workload, queue)
-            outcomes += [Outcome(one, verdict, causes, reason, pod_sets, borrowing) for one in workload.owners]
+            outcomes += [
+                Outcome(one, verdict, causes, reason, pod_sets, borrowing) for one in workload.owners
+            ]
         return outcomes
 
     @property
@@ -137,7 +139,9 @@ class Solution:
                 doubt = None if capped else self.cohort_doubt(queue)
                 yield Ceiling(queue.manifest, flavor, resource, own, most, limit.field, limit.holder, doubt)
             elif cycle := self._cycle_above(ref):
-                yield Ceiling(queue.manifest, flavor, resource, own, 0, str(cycle.path[-1]), cycle.subject.ref)
+                yield Ceiling(
+                    queue.manifest, flavor, resource, own, 0, str(cycle.path[-1]), cycle.subject.ref
+                )
 
     def _judge_objects(self) -> dict[Manifest, Outcome]:
         """Of all that is no workload."""
@@ -165,7 +169,8 @@ class Solution:
 
 def _as_asked(workload: Workload, queue: ClusterQueue | None) -> tuple[PodSetOutcome, ...]:
     return tuple(
-        PodSetOutcome(one.name, one.count, total_requests(one, one.count, queue), {}) for one in workload.pod_sets
+        PodSetOutcome(one.name, one.count, total_requests(one, one.count, queue), {})
+        for one in workload.pod_sets
     )
 
 

@@ -82,7 +82,9 @@ class Table:
         demand = self._demand
         asked: Count = 0
         for index in need.pod_sets:
-            asked += total_requests(demand.pod_sets[index], demand.counts[index], demand.queue).get(resource, 0)
+            asked += total_requests(demand.pod_sets[index], demand.counts[index], demand.queue).get(
+                resource, 0
+            )
         return asked
 
     def _room(self, position: int, option: Option) -> Room | None:

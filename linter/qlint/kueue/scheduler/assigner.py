@@ -162,7 +162,9 @@ class Assigner:
         return Mode.PREEMPT, found, None
 
 
-def _rate_all(demand: Demand, option: Option, taken: dict[Account, int], rate: Rate | None) -> list[Rating] | None:
+def _rate_all(
+    demand: Demand, option: Option, taken: dict[Account, int], rate: Rate | None
+) -> list[Rating] | None:
     """`None` as soon as one resource does not fit."""
     ratings = []
     for account, amount in option.charges:

@@ -81,7 +81,9 @@ class Intake:
 
     def demand(self, pod_sets: tuple[PodSet, ...], counts: tuple[Count, ...]) -> Demand:
         reading = Reading(self.hopeful)
-        totals = tuple([self._total(one, count, reading) for one, count in zip(pod_sets, counts, strict=True)])
+        totals = tuple(
+            [self._total(one, count, reading) for one, count in zip(pod_sets, counts, strict=True)]
+        )
         coverage = self.queue.coverage
         uncovered = [
             (index, resource)

@@ -92,10 +92,14 @@ class Fleets:
 
     def _gather(self, flavor: Flavor, topology: Topology) -> Fleet:
         fleet, reading, store = Fleet(flavor, topology), Reading(hopeful=False), self._model.store
-        wanted = equalities(flavor.labels, ()) + tuple(Requirement(key, "Exists", ()) for key in topology.levels)
+        wanted = equalities(flavor.labels, ()) + tuple(
+            Requirement(key, "Exists", ()) for key in topology.levels
+        )
         for node in self._nodes:
             if reading.holds(all_of((matches(wanted, node.labels), self._usable(node)))):
-                free = Counter({name: reading.supply(amount, name) for name, amount in node.allocatable.items()})
+                free = Counter(
+                    {name: reading.supply(amount, name) for name, amount in node.allocatable.items()}
+                )
                 free.subtract(self._bound_pods.get(node.name, {}))
                 fleet.add(node, free)
         fleet.doubt = reading.doubt or store.doubt_all(NODE)

@@ -163,7 +163,12 @@ class Packing:
         def rank(domain: Domain) -> tuple[bool, int, int, tuple[str, ...]]:
             tally = self._tallies[domain]
             if beside_leader:
-                return not tally.leader, sign * tally.slices_beside_leader, tally.pods_beside_leader, domain.values
+                return (
+                    not tally.leader,
+                    sign * tally.slices_beside_leader,
+                    tally.pods_beside_leader,
+                    domain.values,
+                )
             return False, sign * tally.slices, tally.pods, domain.values
 
         return sorted(domains, key=rank)

@@ -78,7 +78,9 @@ class Placer:
     def still_free(self, demand: Demand, options: Sequence[Option], seats: Sequence[Seat]) -> bool:
         fleets = [self.fleets.of(option.flavor) for option in options if self._has_topology(option.flavor)]
         leaves = {leaf.key: leaf for fleet in fleets if fleet for leaf in fleet.levels[-1].values()}
-        return all(_count_in(self._free(leaves[key], None, idle=False), each) >= pods for key, each, pods in seats)
+        return all(
+            _count_in(self._free(leaves[key], None, idle=False), each) >= pods for key, each, pods in seats
+        )
 
     def _has_topology(self, name: str) -> bool:
         flavor = self._model.flavors.get(name)
@@ -148,7 +150,9 @@ class Placer:
         seats = [Seat(one.domain.key, each, one.pods) for one in portions if one.pods]
         return seats + [Seat(one.domain.key, lead, 1) for one in portions if one.leader and lead]
 
-    def _shape(self, request: TopologyRequest, topology: Topology, count: int, leader: bool) -> Shape | Unknown:
+    def _shape(
+        self, request: TopologyRequest, topology: Topology, count: int, leader: bool
+    ) -> Shape | Unknown:
         levels = {level: index for index, level in enumerate(topology.levels)}
         asked = request.required or request.preferred
         layers = []

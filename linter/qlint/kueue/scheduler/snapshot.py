@@ -49,7 +49,9 @@ class Snapshot:
     def intake(self, queue: ClusterQueue) -> Intake:
         if queue not in self._intakes:
             member, model = self.members[queue.manifest.ref], self.model
-            self._intakes[queue] = Intake(queue, member, Eligibility(model, queue), model.installation, self.hopeful)
+            self._intakes[queue] = Intake(
+                queue, member, Eligibility(model, queue), model.installation, self.hopeful
+            )
         return self._intakes[queue]
 
     def demand(self, workload: Workload, queue: ClusterQueue) -> Demand:
@@ -115,7 +117,9 @@ class Snapshot:
         if counts == demand.counts:
             return demand
         if (resized := self._resized.get((demand, counts))) is None:
-            resized = self._resized[demand, counts] = self.intake(demand.queue).demand(demand.pod_sets, counts)
+            resized = self._resized[demand, counts] = self.intake(demand.queue).demand(
+                demand.pod_sets, counts
+            )
         return resized
 
 

@@ -15,7 +15,12 @@ def build_trees(model: Model, graph: Graph, inactive: Container[str], hopeful: b
     """Every member that does not hang from a ring, each after its parent."""
     members = _members(model, graph)
     _doubt_memberships([member for member in members.values() if member.ref.kind == COHORT], model)
-    pairs = {(flavor, resource) for one in members.values() if one.holder for flavor, resource, _ in one.holder.quotas()}
+    pairs = {
+        (flavor, resource)
+        for one in members.values()
+        if one.holder
+        for flavor, resource, _ in one.holder.quotas()
+    }
     unnamed = {pair for pair in pairs if any(map(has_placeholder, pair))}
     for member in reversed(members.values()):
         _add_up(member, unnamed, hopeful)
