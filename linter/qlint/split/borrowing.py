@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from qlint.core import kinds
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.core.wording import listed
 from qlint.split.definitions import (
+    ANY,
     GROUPS,
     KUEUE_SETTINGS,
     NAMESPACE_POLICIES,
@@ -14,8 +16,9 @@ from qlint.split.definitions import (
     VOLCANO_SETTINGS,
     agree,
     key_of,
+    title_of,
 )
-from qlint.split.directory import ANY, Directory
+from qlint.split.directory import Directory
 from qlint.split.parts import Part
 from qlint.split.places import contains, path_of
 from qlint.split.references import named_by, parent_of
@@ -131,10 +134,10 @@ class Borrower:
                     offers[key][part] = manifest
         if not offers and withheld_by and not quietly:
             place = path_of(withheld_by.place)
-            self.doubts[ref] = f"{_title(ref)} is defined only in {place}, which looks like another cluster"
+            self.doubts[ref] = f"{title_of(ref)} is defined only in {place}, which looks like another cluster"
         disputed = [key for key, rivals in offers.items() if key not in self._has and not _agree(rivals)]
         for key in disputed:
-            self.doubts[key] = f"{_title(key)} has rival definitions in {_listed(offers[key])}"
+            self.doubts[key] = f"{title_of(key)} has rival definitions in {_listed(offers[key])}"
         # Half of one cluster's settings would be worse than none.
         if not (disputed and ref.kind == SETTINGS):
             for key, rivals in offers.items():
@@ -164,12 +167,5 @@ def _agree(rivals: dict[Part, Manifest]) -> bool:
     return all(agree(first, other) for other in others)
 
 
-def _title(ref: Ref) -> str:
-    if ref.kind == SETTINGS:
-        return f"the configuration of {ref.name}"
-    return f"a {ref.kind.name} of {ref.namespace}" if ref.name == ANY else ref.title
-
-
-def _listed(parts: Collection[Part]) -> str:
-    first, second, *others = (path_of(part.place) for part in parts)
-    return f"{first}, {second} and {len(others)} more" if others else f"{first} and {second}"
+def _listed(parts: Iterable[Part]) -> str:
+    return listed((path_of(part.place) for part in parts), most=3)

@@ -10,8 +10,9 @@ from qlint.core.inputs import Inputs, Skipped
 from qlint.core.manifests import Manifest, Ref, identify
 from qlint.core.options import NamedCluster, Options
 from qlint.core.settings import Settings
+from qlint.split.context import Context, told_apart
 from qlint.split.coverage import InputCoverage
-from qlint.split.definitions import GENERAL_SUPPORT, key_of
+from qlint.split.definitions import GENERAL_SUPPORT
 from qlint.split.groups import Group, divide, whole
 from qlint.split.nodes import without_stray_nodes
 from qlint.split.parts import Leaves, Rivalries
@@ -25,19 +26,25 @@ def split(
 ) -> list[Cluster]:
     """With `named`, the inputs are that cluster's and are never divided."""
     settings = named.settings if named else options.settings
+    documents, context_documents = told_apart(
+        inputs.documents,
+        context_inputs.documents,
+        named.paths if named else options.paths,
+        (*options.context, *(named.context if named else ())),
+    )
     context = [
         identify(document, order, settings.fallback_namespace, context=True)
-        for order, document in enumerate(context_inputs.documents)
+        for order, document in enumerate(context_documents)
     ]
     leaves: dict[Place, list[Manifest]] = defaultdict(list)
-    for order, document in enumerate(inputs.documents, len(context)):
+    for order, document in enumerate(documents, len(context)):
         leaves[leaf_of(document)].append(identify(document, order, settings.fallback_namespace))
     if named:
         groups = [(replace(whole((), leaves), name=named.name), list(inputs.skipped))]
     else:
         groups = list(_find_groups(leaves, inputs, options))
     leaf_by_manifest = {manifest: leaf for leaf, manifests in leaves.items() for manifest in manifests}
-    assembly = _Assembly(settings, options, context, leaf_by_manifest, guessed=named is None)
+    assembly = _Assembly(settings, options, Context(context), leaf_by_manifest, guessed=named is None)
     clusters = [assembly.cluster(group, [*skipped, *context_inputs.skipped]) for group, skipped in groups]
     clusters.sort(key=lambda cluster: cluster.name)
     if named or not options.only_clusters:
@@ -82,7 +89,7 @@ class _Assembly:
         self,
         settings: Settings,
         options: Options,
-        context: Sequence[Manifest],
+        context: Context,
         leaves: Mapping[Manifest, Place],
         *,
         guessed: bool,
@@ -100,14 +107,14 @@ class _Assembly:
         for manifest in group.borrowed:
             folders[replace(manifest, context=True, borrowed=True)] = self._leaves[manifest][:-1]
         own = sorted(folders, key=lambda manifest: manifest.order)
-        context, overridden = self._context_for(own)
+        context, overridden, disputed = self._context.beside(own)
         manifests = [*context, *own]
         manifests[:0] = runtime_manifests(manifests, self._runtime_objects)
         coverage = InputCoverage(
             self._settings.scope,
             manifests,
             folders=folders,
-            left_out=group.left_out,
+            left_out={**disputed, **group.left_out},
             skipped=skipped,
             runtime_objects=self._runtime_objects,
         )
@@ -122,14 +129,3 @@ class _Assembly:
                 yield manifest, leaf
             elif manifest.ref.kind not in GENERAL_SUPPORT:
                 yield replace(manifest, ref=manifest.ref._replace(serial=manifest.order + 1)), leaf
-
-    def _context_for(self, own: Sequence[Manifest]) -> tuple[list[Manifest], list[tuple[Manifest, Manifest]]]:
-        """The context that the repository does not define, and the pairs where it does."""
-        if not self._context:
-            return [], []
-        defined = {key_of(manifest) or manifest.ref: manifest for manifest in own}
-        rivals = [(manifest, defined.get(key_of(manifest) or manifest.ref)) for manifest in self._context]
-        return (
-            [manifest for manifest, rival in rivals if rival is None],
-            [(manifest, rival) for manifest, rival in rivals if rival and rival.ref == manifest.ref],
-        )

@@ -11,8 +11,7 @@ from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.core.options import RuntimeObject
 from qlint.core.settings import Scope
 from qlint.core.unknown import Unknown, all_of, has_placeholder, same_text, unfilled
-from qlint.split.definitions import KUEUE_SETTINGS, SETTINGS
-from qlint.split.directory import ANY
+from qlint.split.definitions import ANY, KUEUE_SETTINGS, SETTINGS
 from qlint.split.places import Place
 from qlint.split.reach import Reach
 from qlint.split.references import parent_of

@@ -5,6 +5,9 @@ from qlint.core.fields import map_at, text_at
 from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 
+ANY = "*"
+"""In a key that is looked up: every name, or every namespace."""
+
 SETTINGS = Kind("qlint", "Settings")
 """A scheduler's settings, in whichever form they are kept. The name is the scheduler's."""
 KUEUE_SETTINGS = Ref(SETTINGS, "Kueue")
@@ -98,3 +101,9 @@ def agree(one: Manifest, other: Manifest) -> bool:
     if one.labels != other.labels:
         return False
     return {**one.data, "metadata": None} == {**other.data, "metadata": None}
+
+
+def title_of(key: Ref) -> str:
+    if key.kind == SETTINGS:
+        return f"the configuration of {key.name}"
+    return f"a {key.kind.name} of {key.namespace}" if key.name == ANY else key.title

@@ -7,13 +7,10 @@ from msgspec import Struct
 
 from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
-from qlint.split.definitions import NAMESPACE_POLICIES, QUEUE_SUPPORT, SETTINGS
+from qlint.split.definitions import ANY, NAMESPACE_POLICIES, QUEUE_SUPPORT, SETTINGS
 from qlint.split.parts import Part
 from qlint.split.places import Place, outwards, words_of
 from qlint.split.references import parent_of
-
-ANY = "*"
-"""In a key that is looked up: every name, or every namespace."""
 
 
 class Found(Struct, frozen=True):

@@ -91,7 +91,7 @@ class Rivalries:
             for leaf in definers
         }
         for settings in self._definers.get(KUEUE_SETTINGS, ()) if flavors else ():
-            folder = max((around((settings, leaf)) for leaf in flavors), key=len)
+            folder = max((around((settings[:-1], leaf)) for leaf in flavors), key=len)
             if not all(contains(folder, leaf) for leaf in flavors):
                 yield folder
 

@@ -1,5 +1,6 @@
 """Where a document lies, and how near two places are."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -20,8 +21,8 @@ _COMMON_WORDS = frozenset(
 
 
 def place_of(path: str) -> Place:
-    path = path.removeprefix("./").rstrip("/")
-    return () if path in ("", ".") else tuple(path.split("/"))
+    path = posixpath.normpath(path)
+    return () if path == "." else tuple(path.split("/"))
 
 
 def leaf_of(document: Document) -> Place:

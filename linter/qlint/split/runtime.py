@@ -10,7 +10,7 @@ from qlint.core import kinds
 from qlint.core.documents import Document, KeyPath, Part, Span
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref, identify
 from qlint.core.options import RuntimeObject
-from qlint.split.directory import ANY
+from qlint.split.definitions import ANY
 from qlint.split.references import named_by
 
 _VERSIONS = {kinds.KUEUE: "v1beta2", kinds.VOLCANO: "v1beta1"}
