@@ -52,17 +52,19 @@ def known(amount: Count) -> int:
     return 0 if isinstance(amount, Unknown) else amount
 
 
-def lacks(rows: Sequence[Row], *, first_eligible: bool = False) -> list[Lack]:
-    """What is short once every pod set takes the flavor that is nearest to holding it, or else its first."""
+def lacks(rows: Sequence[Row]) -> list[Lack]:
+    """What is short once every pod set takes the flavor that is nearest to holding it."""
     used: Counter[_Pair] = Counter()
     charges: dict[_Pair, Charge] = {}
+    counted: set[int] = set()  # The pod sets of one topology group share their trials.
     for row in rows:
         eligible: dict[ResourceGroup, list[Trial]] = defaultdict(list)
         for trial in row.trials:
-            if not trial.obstacles:
+            if not trial.obstacles and id(trial) not in counted:
+                counted.add(id(trial))
                 eligible[trial.group].append(trial)
         for trials in eligible.values():
-            chosen = trials[0] if first_eligible else min(trials, key=lambda trial: distance(trial, used))
+            chosen = min(trials, key=lambda trial: distance(trial, used))
             for charge in chosen.charges:
                 used[chosen.entry.name, charge.resource] += known(charge.asked)
                 charges[chosen.entry.name, charge.resource] = charge

@@ -85,7 +85,7 @@ def assignment_missed(analysis: Analysis) -> Iterator[Problem]:
                 for each, got, fits in _detours(cause)
             ],
             notes=notes,
-            proposals=partial(_lead_there, analysis, cause),
+            proposals=partial(_lead_there, cause),
         )
 
 
@@ -117,7 +117,7 @@ def _detours(cause: AssignmentMissed) -> Iterator[tuple[PodSet, Trial, Trial]]:
                 yield cause.workload.pod_sets[row.pod_set], trial, fits
 
 
-def _lead_there(analysis: Analysis, cause: AssignmentMissed) -> Iterator[Proposal]:
+def _lead_there(cause: AssignmentMissed) -> Iterator[Proposal]:
     pins = [_pin_past_earlier(cause, row, trial) for row in cause.fitting for trial in _chosen(row)]
     if needed := [each for each in pins if each]:
         yield together(needed)
@@ -128,9 +128,9 @@ def _lead_there(analysis: Analysis, cause: AssignmentMissed) -> Iterator[Proposa
     for resource_group, names in used.items():
         for order in islice(permutations(names), _MOST_ORDERS):
             yield from filter(None, [list_first(cause.queue, resource_group, order)])
-    rows = analysis.kueue.table(cause.workload, cause.queue)
-    yield from quota.raise_quotas(cause.queue, quota.lacks(rows))
-    yield from quota.raise_quotas(cause.queue, quota.lacks(rows, first_eligible=True))
+    for trial in sorted((each for each in _unplaced(cause) if not each.obstacles), key=quota.distance)[:1]:
+        lacks = [quota.Lack(trial.entry.name, charge, charge.shortfall) for charge in trial.shortages]
+        yield from quota.raise_quotas(cause.queue, lacks)
 
 
 def _pin_past_earlier(cause: AssignmentMissed, row: Row, chosen: Trial) -> Proposal | None:

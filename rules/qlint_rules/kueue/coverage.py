@@ -9,12 +9,12 @@ from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.wording import listed
 from qlint.kube.quantities import round_up, step_of
 from qlint.kube.requests import request_path
-from qlint.kueue.causes import ResourceNotCovered
+from qlint.kueue.causes import PodSetUnassigned, ResourceNotCovered
 from qlint.kueue.queues import ResourceGroup
 from qlint.kueue.workload import PodSet, Workload
 from qlint.plugin import Analysis, Append, Mark, Problem, Proposal, RenameKey, rule
 from qlint.reasons.kueue import amount_of
-from qlint_rules.kueue._misfits import misfit_problem, pod_set_name, request_mark
+from qlint_rules.kueue._misfits import misfit_problem, pod_set_name, pod_spec_path, request_mark
 from qlint_rules.kueue._quota_proposals import known, spelt_like
 from qlint_rules.kueue._samples import QUEUES, documents, job
 
@@ -55,6 +55,16 @@ def resource_not_covered(analysis: Analysis) -> Iterator[Problem]:
             related=[Mark(queue.manifest, listing, f"{listed(cause.resources)} would go here")],
             notes=notes,
             proposals=partial(_cover_or_rename, cause),
+        )
+    for skipped, affected in analysis.causes(PodSetUnassigned):
+        pod_set, queue = skipped.pod_set, skipped.queue
+        yield misfit_problem(
+            skipped,
+            affected,
+            f"ClusterQueue {queue.name} covers nothing that pod set {pod_set.name} asks for,"
+            " and Kueue then assigns no flavors to the pod sets after it",
+            Mark(pod_set.source, pod_spec_path(pod_set), f"asks only for {listed(pod_set.requests)}", "key"),
+            notes=[f"let it request some {listed(queue.coverage, 'or')}, or cover one of its resources"],
         )
 
 

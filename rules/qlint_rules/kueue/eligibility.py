@@ -96,7 +96,7 @@ def _placement_mark(cause: NoEligibleFlavor) -> Mark:
 
 def _near_misses(cause: NoEligibleFlavor) -> list[str]:
     """Tolerations that name a taint's key and still do not match it."""
-    notes = {}
+    notes: dict[str, None] = {}
     for trial in cause.trials:
         for obstacle in trial.obstacles:
             for taint in obstacle.taints if isinstance(obstacle, UntoleratedTaints) else ():

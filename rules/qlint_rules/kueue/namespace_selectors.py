@@ -85,7 +85,8 @@ def _let_in(
         values = listed(f"{each.key}={labels[each.key]}" for each in unmet)
         edits = tuple(edit for each in unmet for edit in _widen(queue, each, labels[each.key]))
         yield Proposal(f"let the selector also take {values}", edits)
-    yield _select_all(queue)
+    elif namespace is None:
+        yield _select_all(queue)
 
 
 def _relabel(namespace: Manifest, wanted: Requirement) -> tuple[str, Edit]:
