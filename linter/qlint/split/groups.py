@@ -34,9 +34,10 @@ def whole(project: Place, leaves: Leaves) -> Group:
 
 
 def divide(project: Place, leaves: Leaves, rivalries: Rivalries) -> list[Group]:
-    parts = cut_into_parts(leaves, rivalries)
-    if len(parts) == 1:
+    torn = rivalries.torn_folders()
+    if not torn:
         return [whole(project, leaves)]
+    parts = cut_into_parts(leaves, rivalries, torn)
     directory = Directory(parts)
     homes = join_parts(directory)
     # Flavors and settings on their own are no cluster: they are judged wherever they are used.

@@ -1,7 +1,7 @@
 """Cuts a project into the largest folders in which nothing is defined twice."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -107,8 +107,7 @@ def _shows_clusters(key: Ref, definers: Mapping[Place, Manifest]) -> bool:
     return marks_a_cluster(key)
 
 
-def cut_into_parts(leaves: Leaves, rivalries: Rivalries) -> list[Part]:
-    torn = rivalries.torn_folders()
+def cut_into_parts(leaves: Leaves, rivalries: Rivalries, torn: Container[Place]) -> list[Part]:
     parts: dict[Place, Part] = {}
     part_at: dict[Place, Part] = {}
     for leaf, manifests in leaves.items():

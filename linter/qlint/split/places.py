@@ -28,7 +28,7 @@ def place_of(path: str) -> Place:
 def leaf_of(document: Document) -> Place:
     """The file or root that is applied as a whole, and so is never divided."""
     if document.root is None:
-        return place_of(document.origin.file) or (".",)
+        return tuple(document.origin.file.split("/"))
     return (*place_of(document.root), _RENDERED)
 
 
