@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from qlint.core.cluster import Cluster
 from qlint.core.kinds import Kind
 from qlint.core.manifests import Manifest
-from qlint.core.outcomes import Cause, Outcome, Verdict
+from qlint.core.outcomes import Cause, Ceiling, Outcome, Verdict
 from qlint.core.progress import Progress, no_progress
 from qlint.graph import Graph
 from qlint.kueue import installation as kueue_installation
@@ -92,6 +92,9 @@ class Analysis:
             earlier = merged.get(outcome.manifest)
             merged[outcome.manifest] = _merge(earlier, outcome) if earlier else outcome
         return {manifest: merged[manifest] for manifest in sorted(merged, key=lambda each: each.order)}
+
+    def ceilings(self) -> list[Ceiling]:
+        return [ceiling for solution in self.solutions for ceiling in solution.ceilings()]
 
     def causes(self, cause_type: type[CauseT]) -> Iterator[tuple[CauseT, Sequence[Manifest]]]:
         """Each distinct cause of exactly this type, with the objects that carry it."""

@@ -1,14 +1,16 @@
 """What a rule imports. `docs/plugins.md` says which parts of it stay as they are."""
 
 from qlint.analysis import Analysis
+from qlint.changes import Change
 from qlint.core.edits import Append, Proposal, Remove, RenameKey, Reorder, SetValue
 from qlint.core.inputs import Inputs
 from qlint.core.manifests import Manifest
-from qlint.rules.api import Mark, Problem, Rule, input_rule, rule
+from qlint.rules.api import Mark, Problem, Rule, change_rule, input_rule, rule
 
 __all__ = [
     "Analysis",
     "Append",
+    "Change",
     "Inputs",
     "Manifest",
     "Mark",
@@ -19,6 +21,7 @@ __all__ = [
     "Reorder",
     "Rule",
     "SetValue",
+    "change_rule",
     "input_rule",
     "rule",
 ]

@@ -1,7 +1,7 @@
 """What a rule is, and what it yields."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from msgspec import Struct
 
@@ -10,10 +10,6 @@ from qlint.core.edits import Proposal
 from qlint.core.manifests import Manifest
 from qlint.core.options import Severity
 from qlint.core.settings import Scope
-
-if TYPE_CHECKING:
-    from qlint.analysis import Analysis
-    from qlint.core.inputs import Inputs
 
 Example = str | Mapping[str, str]
 """YAML, or several files by name."""
@@ -58,7 +54,7 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
     example_scope: Scope = "complete"
     options: Mapping[str, Any] = {}
     """Defaults. The generator takes each as a keyword argument, with `_` for `-`."""
-    reads: Literal["cluster", "inputs"]
+    reads: Literal["cluster", "inputs", "change"]
     check: Callable[..., Iterable[Problem]]
 
 
@@ -76,15 +72,22 @@ class _Facts(_RequiredFacts, total=False):
     options: Mapping[str, Any]
 
 
-ClusterCheck = Callable[["Analysis"], Iterable[Problem]] | Callable[..., Iterable[Problem]]
-InputCheck = Callable[["Inputs"], Iterable[Problem]]
+Check = Callable[..., Iterable[Problem]]
 
 
-def rule(**facts: Unpack[_Facts]) -> Callable[[ClusterCheck], Rule]:
+def rule(**facts: Unpack[_Facts]) -> Callable[[Check], Rule]:
     """Declare a generator that is given each cluster's `Analysis`."""
     return lambda check: Rule(reads="cluster", check=check, **facts)
 
 
-def input_rule(**facts: Unpack[_Facts]) -> Callable[[InputCheck], Rule]:
+def input_rule(**facts: Unpack[_Facts]) -> Callable[[Check], Rule]:
     """Declare a generator that is given the `Inputs`, once a run."""
     return lambda check: Rule(reads="inputs", check=check, **facts)
+
+
+def change_rule(**facts: Unpack[_Facts]) -> Callable[[Check], Rule]:
+    """Declare a generator that `qlint diff` gives each cluster's `Change`.
+
+    Its examples are two files, `before.yaml` and `after.yaml`.
+    """
+    return lambda check: Rule(reads="change", check=check, **facts)

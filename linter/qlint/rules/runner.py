@@ -16,6 +16,7 @@ from qlint.rules.api import Mark, Problem, Rule
 
 if TYPE_CHECKING:
     from qlint.analysis import Analysis
+    from qlint.changes import Change
 
 MOST_RELATED = 12
 
@@ -59,6 +60,7 @@ class RuleRunner:
         self._rules = rules
         self._options = options
         self._line_at = line_at
+        self._base_lines: dict[int, Callable[[Span], str]] = {}
         self._raised: dict[tuple[str, Severity, Span, str], Raised] = {}
 
     def check_inputs(self, inputs: Inputs) -> None:
@@ -66,6 +68,12 @@ class RuleRunner:
 
     def check_cluster(self, analysis: "Analysis") -> None:
         self._check("cluster", analysis, analysis)
+
+    def check_change(self, change: "Change", base_line_at: Callable[[Span], str]) -> None:
+        self._base_lines = dict.fromkeys((id(each.origin) for each in change.before.cluster.manifests), base_line_at)
+        for rule in self._rules:
+            if rule.reads == "change":
+                self._run(rule, change, change.after)
 
     def raised(self) -> list[Raised]:
         return sorted(self._raised.values(), key=lambda each: finding_order(each.finding))
@@ -112,8 +120,10 @@ class RuleRunner:
 
     def _place(self, mark: Mark) -> Place:
         subject = mark.subject
-        span = subject if isinstance(subject, Span) else subject.origin.locate(mark.path, mark.part)
-        return Place(span, mark.label, self._line_at(span))
+        if isinstance(subject, Span):
+            return Place(subject, mark.label, self._line_at(subject))
+        span = subject.origin.locate(mark.path, mark.part)
+        return Place(span, mark.label, self._base_lines.get(id(subject.origin), self._line_at)(span))
 
     def _add(self, finding: Finding, occurrence: Occurrence) -> None:
         key = (finding.rule, finding.severity, finding.place.span, finding.message)
