@@ -1,7 +1,7 @@
 """One cluster's way through store, model, graph and solvers."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TypeVar
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from qlint.core.cluster import Cluster
 from qlint.core.kinds import Kind
-from qlint.core.manifests import Manifest
+from qlint.core.manifests import Manifest, Ref
 from qlint.core.outcomes import Cause, Ceiling, Outcome, Verdict
 from qlint.core.progress import Progress, no_progress
 from qlint.graph import Graph
@@ -75,6 +75,15 @@ class Analysis:
     def objects(self, group: str, kind: str) -> Collection[Manifest]:
         """The stored objects of one kind, in input order."""
         return self.store.of_kind(Kind(group, kind))
+
+    def declared(self, refs: Iterable[Ref]) -> list[Manifest]:
+        """The objects behind graph nodes, refused ones too, in input order."""
+        found = (self._declared.get(ref) for ref in refs)
+        return sorted(filter(None, found), key=lambda manifest: manifest.order)
+
+    @cached_property
+    def _declared(self) -> dict[Ref, Manifest]:
+        return {manifest.ref: manifest for manifest in chain(self.cluster.manifests, self.outcomes)}
 
     def verdict(self, manifest: Manifest) -> Verdict | None:
         outcome = self.outcomes.get(manifest)

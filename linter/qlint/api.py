@@ -14,4 +14,11 @@ def check(*paths: str | PathLike[str], **arguments: Unpack[Arguments]) -> Report
     With no path, the configuration's paths are checked, or else the working directory.
     Raises `QlintError` for a missing path or a bad setting. A bad manifest is a finding.
     """
-    return run(resolve([fspath(path) for path in paths], arguments)).report
+    request = resolve([fspath(path) for path in paths], arguments)
+    finished = run(request)
+    # What looks merely absent may be what this very commit deletes.
+    if arguments.get("staged") and any(row.verdict == "unknown" for row in finished.report.verdicts):
+        from qlint.history import against_head
+
+        finished = run(against_head(request))
+    return finished.report

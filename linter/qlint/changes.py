@@ -36,7 +36,11 @@ class Change:
         """Those that move, appear or go."""
         before, after = _ceilings_of(self.before), _ceilings_of(self.after)
         pairs = ((before.get(key), after.get(key)) for key in after | before)
-        return [(old, new) for old, new in pairs if not (old and new) or (old.own, old.most) != (new.own, new.most)]
+        return [
+            (old, new)
+            for old, new in pairs
+            if not (old and new) or (old.own, old.most) != (new.own, new.most)
+        ]
 
 
 def pair_up(before: Sequence[Analysis], after: Sequence[Analysis]) -> list[Change]:

@@ -20,12 +20,15 @@ from qlint.split.selection import configured_clusters
 
 if TYPE_CHECKING:
     from qlint.analysis import Analysis
+    from qlint.changes import Change
 
 
 class Request(Struct, frozen=True):
     source: FileSource
     options: Options
     progress: Progress = no_progress
+    earlier: Sequence[Cluster] = ()
+    """The clusters of the revision before. What only they hold is known to be deleted."""
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -34,17 +37,24 @@ class Run(Struct, frozen=True, kw_only=True):
     raised: Sequence[Raised]
     """In the order of `report.findings`."""
     report: Report
+    changes: "Sequence[Change]" = ()
 
 
-def run(request: Request, *, simulate: bool = False) -> Run:
+def run(request: Request, *, simulate: bool = False, base: Run | None = None) -> Run:
+    """With a `base`, the rules on changes run too."""
     options = request.options
     inputs, clusters = read_clusters(request)
     analyses, failures = analyse_all(clusters, request.progress, simulate=simulate)
+    changes: Sequence[Change] = ()
+    if base and (analyses or base.analyses):
+        from qlint.changes import pair_up
+
+        changes = pair_up(base.analyses, analyses)
     sifted = Sifted()
     # With nothing about queues, neither the solvers nor the rules are imported.
-    if analyses or inputs.notices:
+    if analyses or changes or inputs.notices:
         exhaustive = not (simulate or failures or options.only_clusters)
-        sifted, rule_failures = _run_rules(request, inputs, analyses, exhaustive=exhaustive)
+        sifted, rule_failures = _run_rules(request, inputs, analyses, changes, base, exhaustive=exhaustive)
         failures += rule_failures
     raised = sifted.raised
     report = Report(
@@ -65,7 +75,7 @@ def run(request: Request, *, simulate: bool = False) -> Run:
         fail_on=options.fail_on,
         fail_on_skipped=options.fail_on_skipped,
     )
-    return Run(request=request, analyses=analyses, raised=raised, report=report)
+    return Run(request=request, analyses=analyses, raised=raised, report=report, changes=changes)
 
 
 def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
@@ -81,7 +91,12 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
             context_paths = (*options.context, *(named.context if named else ()))
             context = _read(request, context_paths, named) if context_paths else Inputs()
             clusters += split(inputs, context, options, named)
-    return _joined(parts), clusters
+    inputs = _joined(parts)
+    if request.earlier:
+        from qlint.split.deletions import with_deletions
+
+        clusters = with_deletions(clusters, inputs, request.earlier)
+    return inputs, clusters
 
 
 def analyse_all(
@@ -129,7 +144,13 @@ def _joined(parts: Sequence[Inputs]) -> Inputs:
 
 
 def _run_rules(
-    request: Request, inputs: Inputs, analyses: "Sequence[Analysis]", *, exhaustive: bool
+    request: Request,
+    inputs: Inputs,
+    analyses: "Sequence[Analysis]",
+    changes: "Sequence[Change]",
+    base: Run | None,
+    *,
+    exhaustive: bool,
 ) -> tuple[Sifted, list[str]]:
     from qlint.adoption.step import sift
     from qlint.rules.catalogue import load_catalogue
@@ -141,6 +162,10 @@ def _run_rules(
     runner.check_inputs(inputs)
     for analysis in analyses:
         runner.check_cluster(analysis)
+    if base:
+        base_lines = Excerpts(base.request.source)
+        for change in changes:
+            runner.check_change(change, base_lines.line_at)
     sifted = sift(
         runner.raised(),
         catalogue,

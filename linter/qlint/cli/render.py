@@ -3,8 +3,8 @@ from typing import Any
 import click
 
 from qlint.cli.flags import input_flags, request_of
-from qlint.cli.output import complain, output_flags, take_output
-from qlint.engine import read_clusters
+from qlint.cli.output import output_flags, take_output
+from qlint.cli.solving import clusters_of
 from qlint.formats.objects import render_objects
 
 
@@ -20,8 +20,5 @@ def command(paths: tuple[str, ...], **flags: Any) -> None:
     """
     output = take_output(flags)
     with request_of(paths, flags) as request:
-        inputs, clusters = read_clusters(request)
+        clusters = clusters_of(request)
     output.write(lambda form, _: render_objects(clusters, form))
-    complain(*(f"skipped {skipped.path}: {skipped.reason}" for skipped in inputs.skipped))
-    faulty = dict.fromkeys(notice.span.file for notice in inputs.notices)
-    complain(*(f"`qlint check` has something to say about {file}" for file in faulty))

@@ -89,9 +89,6 @@ class ConfigurationFile(ClusterTable, frozen=True, kw_only=True):
         Literal["error", "warning", "note", "never"], _about("The mildest finding that fails the run.")
     ] = "error"
     fail_on_skipped: Annotated[bool, _about("Fail if anything about queues was not read.")] = False
-    shrink_share: Annotated[
-        float, Meta(ge=0, le=1, description="qlint diff warns when a queue loses more than this share.")
-    ] = 0.25
     cache: Annotated[bool, _about("Use the cache in the user's cache folder.")] = True
     clusters: Annotated[dict[str, ClusterTable], _about("Named clusters, instead of those found.")] = {}
     runtime_objects: tuple[RuntimeTable, ...] = ()

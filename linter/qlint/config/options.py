@@ -70,7 +70,6 @@ def options_from(table: Any, file: str) -> Options:
         baseline=given.baseline and _located(folder, [given.baseline])[0],
         fail_on=given.fail_on,
         fail_on_skipped=given.fail_on_skipped,
-        shrink_share=given.shrink_share,
         cache=given.cache,
     )
 

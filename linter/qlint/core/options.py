@@ -59,6 +59,4 @@ class Options(Struct, frozen=True, kw_only=True):
     baseline: str | None = None
     fail_on: Severity | Literal["never"] = "error"
     fail_on_skipped: bool = False
-    shrink_share: float = 0.25
-    """`diff` warns when a queue loses more than this share of a resource."""
     cache: bool = True

@@ -68,3 +68,5 @@ class Ceiling(Struct, frozen=True):
     """The object that has that field."""
     doubt: str | None = None
     """Why `most` may be higher in the real cluster: it counts only the lenders in the inputs."""
+    path: KeyPath = ()
+    """Of the queue's own amount."""

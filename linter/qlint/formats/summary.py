@@ -11,9 +11,13 @@ from qlint.report.report import Report
 _MOST_SKIPPED_REASONS = 8
 
 
-def tally(report: Report) -> str:
+def severity_counts(report: Report, adjective: str = "") -> list[str]:
     found = Counter(finding.severity for finding in report.findings)
-    parts = [counted(found[severity], severity) for severity in SEVERITIES if found[severity]]
+    return [counted(found[severity], adjective + severity) for severity in SEVERITIES if found[severity]]
+
+
+def tally(report: Report) -> str:
+    parts = severity_counts(report)
     hidden = [
         f"{number:,} {how}"
         for number, how in ((report.suppressed, "suppressed"), (report.baselined, "in the baseline"))
@@ -30,7 +34,7 @@ def tally(report: Report) -> str:
 
 def coverage(report: Report, *, verbose: bool = False) -> list[str]:
     lines = [_checked(report)] if report.verdicts else []
-    lines += _unknown(report, verbose) + _skipped(report, verbose)
+    lines += _unknown(report, verbose) + skipped_lines(report, verbose=verbose)
     if assumed := dict.fromkeys(line for cluster in report.clusters for line in cluster.assumptions):
         lines.append(f"Judged for {'; '.join(assumed)}.")
     return lines
@@ -54,7 +58,7 @@ def _unknown(report: Report, verbose: bool) -> list[str]:
     return [lines[0], f"--verbose says what is missing for {len(lines) - 1:,} more."]
 
 
-def _skipped(report: Report, verbose: bool) -> list[str]:
+def skipped_lines(report: Report, *, verbose: bool) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for skipped in report.skipped:
         by_reason.setdefault(skipped.reason, []).append(skipped.path)

@@ -149,6 +149,10 @@ class GitRevision(_GitFiles):
         super().__init__(top, ((mode, blob, path) for (mode, _, blob), path in rows))
 
 
+def has_commits(folder: str = ".") -> bool:
+    return not _git(_top_of(folder), "rev-parse", "--verify", "--quiet", "HEAD").returncode
+
+
 def _unknown_revision(revision: str, folder: str) -> str:
     branch = revision.removeprefix("origin/")
     fetch = f"git fetch origin {branch}"

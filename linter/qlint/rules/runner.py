@@ -70,7 +70,9 @@ class RuleRunner:
         self._check("cluster", analysis, analysis)
 
     def check_change(self, change: "Change", base_line_at: Callable[[Span], str]) -> None:
-        self._base_lines = dict.fromkeys((id(each.origin) for each in change.before.cluster.manifests), base_line_at)
+        self._base_lines = dict.fromkeys(
+            (id(each.origin) for each in change.before.cluster.manifests), base_line_at
+        )
         for rule in self._rules:
             if rule.reads == "change":
                 self._run(rule, change, change.after)

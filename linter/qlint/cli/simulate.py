@@ -1,0 +1,36 @@
+from typing import Any
+
+import click
+
+from qlint.cli.flags import input_flags, request_of, rule_flags
+from qlint.cli.output import complain, output_flags, take_output
+from qlint.engine import run
+from qlint.formats import FORMATS
+from qlint.views.timeline import render_simulation
+
+
+@click.command("simulate")
+@click.argument("paths", nargs=-1)
+@output_flags(FORMATS)
+@rule_flags
+@input_flags
+def command(paths: tuple[str, ...], **flags: Any) -> int:
+    """Show who runs, who waits and who is preempted.
+
+    The workloads arrive one after another in input order, and none finishes. To ask whether a job
+    would start now, and whom it would evict, give a dump of the cluster as context:
+
+    \b
+    kubectl get -A -o yaml > live.yaml namespaces,priorityclasses,\\
+    resourceflavors,clusterqueues,localqueues,cohorts,admissionchecks,\\
+    workloadpriorityclasses,workloads.kueue.x-k8s.io
+    qlint simulate job.yaml --context live.yaml
+
+    For Volcano, dump queues, namespacequeues and podgroups.scheduling.volcano.sh.
+    """
+    output = take_output(flags)
+    with request_of(paths, flags) as request:
+        finished = run(request, simulate=True)
+    output.write(lambda form, style: render_simulation(finished, form, style))
+    complain(*finished.report.failures)
+    return finished.report.exit_status

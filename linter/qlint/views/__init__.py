@@ -1,0 +1,1 @@
+"""The answers beyond `check`. Each is a view of the same analyses, with its own output."""

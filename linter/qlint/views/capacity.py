@@ -1,0 +1,81 @@
+"""What each queue owns, and the most that one workload can get from it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from qlint.core.outcomes import Ceiling
+from qlint.core.unknown import Unknown
+from qlint.core.wording import listed
+from qlint.formats.escaping import markdown_text, printable
+from qlint.formats.json import document
+from qlint.formats.tables import markdown_table, text_table
+from qlint.formats.terminal import Style
+from qlint.views.amounts import amount_text, ceiling_amounts, ceiling_identity
+
+if TYPE_CHECKING:
+    from qlint.analysis import Analysis
+
+_MEANING = "`most` is what one workload can get on an idle cluster, with all that it may borrow."
+
+
+def render_capacity(analyses: "Sequence[Analysis]", form: str, style: Style) -> str:
+    clusters = [(analysis.cluster.name, analysis.ceilings()) for analysis in analyses]
+    if form == "json":
+        return document(
+            capacity=[
+                ceiling_identity(row, name)
+                | ceiling_amounts(row)
+                | {"limit": row.limit, "limitedBy": str(row.limited_by)}
+                for name, rows in clusters
+                for row in rows
+            ]
+        )
+    lines = []
+    for name, rows in clusters:
+        where = f" in {name}" if len(clusters) > 1 else ""
+        for queue, own in groupby(rows, key=lambda row: row.queue.ref):
+            lines += _queue_lines(queue.title + where, list(own), form, style)
+    closing = [_MEANING if lines else "No ready queue has a quota or a limit.", *_left_out(analyses)]
+    return "\n".join([*lines, *(line for text in closing for line in style.wrap(text))]) + "\n"
+
+
+def limit_text(ceiling: Ceiling) -> str:
+    if isinstance(ceiling.most, Unknown):
+        return ceiling.most.reason
+    if ceiling.most is None:
+        return ""
+    own = ceiling.limited_by == ceiling.queue.ref
+    return f"its {ceiling.limit}" if own else f"{ceiling.limit} of {ceiling.limited_by.title}"
+
+
+def _queue_lines(title: str, ceilings: Sequence[Ceiling], form: str, style: Style) -> list[str]:
+    first = 0 if ceilings[0].flavor is not None else 1
+    header = ("flavor", "resource", "own", "most", "set by")[first:]
+    rows = [
+        (
+            row.flavor or "",
+            row.resource,
+            amount_text(row.own, row.resource),
+            amount_text(row.most, row.resource),
+            limit_text(row),
+        )[first:]
+        for row in ceilings
+    ]
+    if form == "markdown":
+        return [f"### {markdown_text(title)}", "", *markdown_table(header, rows)]
+    table = text_table(header, rows, style, numbers=(2 - first, 3 - first))
+    return [style.paint(printable(title), "strong"), *table, ""]
+
+
+def _left_out(analyses: "Sequence[Analysis]") -> Iterator[str]:
+    for verdict in ("rejected", "not-ready", "unknown"):
+        queues = dict.fromkeys(
+            manifest.ref.title
+            for analysis in analyses
+            for manifest, outcome in analysis.outcomes.items()
+            if outcome.verdict == verdict
+            and manifest.ref.kind.name in ("ClusterQueue", "Queue", "NamespaceQueue")
+        )
+        if queues:
+            yield f"Left out as {verdict}: {listed(queues)}. `qlint explain NAME` says why."

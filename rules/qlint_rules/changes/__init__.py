@@ -1,0 +1,1 @@
+"""What only a comparison of two revisions shows. `qlint diff` runs these."""
