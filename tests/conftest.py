@@ -4,7 +4,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import SHARED
+from tests.support import ROOT, SHARED, commit_all
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -40,3 +40,21 @@ def _private_environment(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path_factory.mktemp("cache")))
         patch.setenv("QLINT_DEBUG", "1")
         yield
+
+
+@pytest.fixture
+def sound(tmp_path):
+    """A copy of the sound example, to change."""
+    return shutil.copytree(ROOT / "examples/sound", tmp_path / "sound")
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    return shutil.copytree(ROOT / "examples/faulty", tmp_path / "faulty")
+
+
+@pytest.fixture
+def repository(sound):
+    """The sound example, committed."""
+    commit_all(sound)
+    return sound

@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import json
+import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +13,7 @@ from qlint.arguments import resolve
 from qlint.cli import execute
 from qlint.engine import run
 from qlint.formats.rule_text import example_text
+from qlint.views.comparison import compare
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -38,6 +41,12 @@ def folder_with(files):
         yield Path(folder)
 
 
+def edit_file(path, old, new):
+    text = Path(path).read_text()
+    assert old in text
+    Path(path).write_text(text.replace(old, new))
+
+
 def check_text(files, scope="complete", **arguments):
     with folder_with(files):
         report = qlint.check(scope=scope, cache=False, **arguments)
@@ -54,8 +63,36 @@ def analyse_text(files, scope="complete", simulate=False, **arguments):
     return analysis
 
 
+def git(*arguments, cwd="."):
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
+    command = ["git", *identity, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
+
+
+def commit_all(cwd="."):
+    git("init", "--quiet", cwd=cwd)
+    git("add", "--all", cwd=cwd)
+    git("commit", "--quiet", "--allow-empty", "--no-verify", "--message", "state", cwd=cwd)
+
+
+def diff_text(before, after, scope="complete", **arguments):
+    """The `Comparison` of a commit of `before` with a work tree that has `after` written over it."""
+    with folder_with(before) as folder:
+        commit_all()
+        write_files(folder, after)
+        comparison = compare(resolve([], {"scope": scope, "cache": False, **arguments}), "HEAD")
+    assert not comparison.run.report.failures, comparison.run.report.failures
+    return comparison
+
+
 def verdicts_of(report):
     return {row.object: row.verdict for row in report.verdicts}
+
+
+def run_json(*arguments, cwd="."):
+    finished = run_cli(*arguments, "--format", "json", cwd=cwd)
+    assert finished.status in (0, 1), finished.err
+    return json.loads(finished.out)
 
 
 def run_cli(*arguments, cwd="."):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, get_args
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from qlint.config.load import load_options
 from qlint.core.errors import QlintError
@@ -87,14 +87,16 @@ def _refuse_strange(given: Mapping[str, Any]) -> None:
 
 
 def _overlaid(base: _Layer, given: Mapping[str, Any]) -> _Layer:
-    changes: dict[str, Any] = {}
-    for name, new in given.items():
-        if not hasattr(base, name):
-            continue
-        old = getattr(base, name)
+    return replace(base, **_overlay(asdict(base), given))
+
+
+def _overlay(configured: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    changes = {}
+    for name in configured.keys() & given.keys():
+        old, new = configured[name], given[name]
         if isinstance(old, Mapping):
             new = {**old, **new}
         elif isinstance(old, tuple):
             new = (*(old if name in _ADDED_TO else ()), *([new] if isinstance(new, str) else new))
         changes[name] = new
-    return replace(base, **changes)
+    return changes

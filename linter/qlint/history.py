@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from qlint.core.errors import QlintError
+from qlint.core.options import NamedCluster, Options
 from qlint.engine import Request, read_clusters
 from qlint.read.files import STDIN, EntryKind, FileSource, is_within, shown
 from qlint.read.git import GitRevision, has_commits
@@ -15,7 +16,7 @@ class _Earlier:
         options = request.options
         self._revision = revision
         self._now = request.source
-        groups = (options, *options.clusters)
+        groups: tuple[Options | NamedCluster, ...] = (options, *options.clusters)
         self._paths = {shown(path) for group in groups for path in group.paths}
         side_inputs = [shown(path) for group in groups for path in (*group.context, *group.helm_values)]
         self._borrowed = [path for path in side_inputs if not self._has(path)]

@@ -5,13 +5,19 @@ import re
 import pytest
 
 from qlint.rules.catalogue import load_catalogue
-from tests.support import check_text
+from tests.support import check_text, diff_text
 
 
 def needs(rule):
     files = rule.failing if not isinstance(rule.failing, str) else {}
     programs = {"kustomization.yaml": "kustomize", "Chart.yaml": "helm"}
     return [pytest.mark.program(program) for name, program in programs.items() if name in " ".join(files)]
+
+
+def findings_on(example, rule):
+    if rule.reads == "change":
+        return diff_text(example["before.yaml"], example["after.yaml"]).run.report.findings
+    return check_text(example, scope=rule.example_scope).findings
 
 
 RULES = [pytest.param(rule, id=name, marks=needs(rule)) for name, rule in load_catalogue().rules.items()]
@@ -23,7 +29,7 @@ def test_all_rules_load():
 
 @pytest.mark.parametrize("rule", RULES)
 def test_the_failing_example_is_reported(rule):
-    findings = check_text(rule.failing, scope=rule.example_scope).findings
+    findings = findings_on(rule.failing, rule)
 
     assert rule.name in [finding.rule for finding in findings]
     assert {finding.rule for finding in findings if finding.severity == "error"} <= {rule.name}
@@ -31,7 +37,7 @@ def test_the_failing_example_is_reported(rule):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_the_passing_example_is_not(rule):
-    findings = check_text(rule.passing, scope=rule.example_scope).findings
+    findings = findings_on(rule.passing, rule)
 
     assert [each.message for each in findings if each.rule == rule.name or each.severity == "error"] == []
 

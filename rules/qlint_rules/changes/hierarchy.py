@@ -118,7 +118,8 @@ def namespace_revoked(change: Change) -> Iterator[Problem]:
             namespaces = listed(dict.fromkeys(child.ref.namespace for child in attached))
             below = {ref for child in attached for ref in change.after.graph.dependents(child.ref)}
             yield Problem(
-                f"{queue.ref.title} cannot stop allowing {namespaces} while it is the parent of {_titles(attached)}",
+                f"{queue.ref.title} cannot stop allowing {namespaces} "
+                f"while it is the parent of {_titles(attached)}",
                 Mark(queue, ("spec", "allowedNamespaces"), f"no longer has {namespaces}"),
                 related=[Mark(child, ("spec", "parent"), "still attached") for child in attached],
                 affects=[*attached, *change.after.declared(below)],

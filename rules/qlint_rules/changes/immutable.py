@@ -12,7 +12,9 @@ from qlint.plugin import Change, Manifest, Mark, Problem, change_rule
 from qlint_rules.changes import _examples
 
 # Fields that the update keeps, each with the value that leaving it out means.
-_FIXED: dict[kinds.Kind, dict[KeyPath, Any]] = {
+_Fields = dict[KeyPath, Any]
+
+_FIXED: dict[kinds.Kind, _Fields] = {
     kinds.LOCAL_QUEUE: {("spec", "clusterQueue"): None},
     kinds.CLUSTER_QUEUE: {("spec", "concurrentAdmissionPolicy"): None},
     kinds.ADMISSION_CHECK: {("spec", "controllerName"): None},
@@ -20,7 +22,9 @@ _FIXED: dict[kinds.Kind, dict[KeyPath, Any]] = {
     kinds.NAMESPACE_QUEUE: {("spec", "parent"): "cluster/default"},
     kinds.PRIORITY_CLASS: {("value",): 0, ("preemptionPolicy",): "PreemptLowerPriority"},
 }
-_FIXED_WITH_TOPOLOGY = dict.fromkeys(("spec", name) for name in ("topologyName", "nodeLabels", "tolerations"))
+_FIXED_WITH_TOPOLOGY: _Fields = dict.fromkeys(
+    ("spec", name) for name in ("topologyName", "nodeLabels", "tolerations")
+)
 
 # Kinds whose spec is fixed but for these fields, at any depth.
 _OPEN = {
@@ -29,7 +33,9 @@ _OPEN = {
     kinds.GANG_WORKLOAD: {"minCount", "controllerRef"},
     kinds.VOLCANO_JOB: {"minAvailable", "replicas", "priorityClassName"},
 }
-_FIXED_IN_A_JOB = dict.fromkeys(("spec", name) for name in ("template", "selector", "completionMode"))
+_FIXED_IN_A_JOB: _Fields = dict.fromkeys(
+    ("spec", name) for name in ("template", "selector", "completionMode")
+)
 _JOBS = (kinds.JOB, kinds.VOLCANO_JOB)
 
 
@@ -63,9 +69,9 @@ def _fixed_fields_changed(old: Manifest, new: Manifest) -> Iterator[KeyPath]:
     kind = new.ref.kind
     fixed = _FIXED.get(kind, {})
     if kind == kinds.RESOURCE_FLAVOR and "topologyName" in old.spec:
-        fixed = {**_FIXED_WITH_TOPOLOGY}
+        fixed = _FIXED_WITH_TOPOLOGY
     elif kind == kinds.JOB:
-        fixed = {**_FIXED_IN_A_JOB}
+        fixed = _FIXED_IN_A_JOB
     elif kind in _OPEN and old.api_version == new.api_version:
         fixed = {("spec",): None}
     for path, default in fixed.items():
