@@ -16,6 +16,8 @@ CHART_CONFIGURATION: KeyPath = ("values", "managerConfig", "controllerManagerCon
 
 _CONTROLLER_IMAGE = re.compile(r"(?:^|/)kueue(?::([^@/]*))?(?:@.*)?$")
 _VERSION_IN_TAG = re.compile(r"(?:v|release-)?(0\.[0-9]+(?:\.[0-9]+)?)(?:$|[-+])")
+_OPERATOR_FRAMEWORK = "operators.coreos.com"
+_OPERATOR = re.compile(r"kueue-operator\.v([0-9]{1,3}\.[0-9]{1,3}(?:\.[0-9]+)?)(?:-.*)?")
 _GATES_FLAG = re.compile(r"--?feature-gates[= ](\S+)")
 
 
@@ -29,6 +31,7 @@ class Discovery:
         self.gates: dict[str, bool] = {}
         """From the controller's command line."""
         self.operator: Manifest | None = None
+        self.operator_version: str | None = None
         self.data_science_cluster: Manifest | None = None
         self.api_versions: set[tuple[str, str]] = set()
         """Each Kueue kind in the inputs, with each version that it is written in."""
@@ -53,6 +56,16 @@ class Discovery:
             self.operator = manifest
         elif kind == kinds.DATA_SCIENCE_CLUSTER:
             self.data_science_cluster = manifest
+        elif kind.group == _OPERATOR_FRAMEWORK:
+            self._read_operator(manifest)
+
+    def _read_operator(self, manifest: Manifest) -> None:
+        """An OperatorCondition or a ClusterServiceVersion has the version in its name."""
+        text = manifest.ref.name
+        if manifest.ref.kind.name == "Subscription":
+            text = f"{text_at(manifest.spec, 'name')}.{text_at(manifest.spec, 'channel').removeprefix('stable-')}"
+        if found := _OPERATOR.fullmatch(text):
+            self.operator_version = found[1]
 
     def _read_embedded(self, manifest: Manifest, path: KeyPath) -> None:
         text = text_at(manifest.data, *path)
@@ -67,7 +80,7 @@ class Discovery:
     def _read_controller(self, container: Data) -> None:
         if not (image := _CONTROLLER_IMAGE.search(text_at(container, "image"))):
             return
-        self._read_version(image[1] or "", "the controller's image")
+        self._read_version(image[1] or "", "from its image")
         command = " ".join(texts_at(container, "command") + texts_at(container, "args"))
         for setting in ",".join(_GATES_FLAG.findall(command)).split(","):
             name, _, value = setting.partition("=")
@@ -76,8 +89,8 @@ class Discovery:
 
     def _read_chart(self, manifest: Manifest) -> None:
         controller = map_at(manifest.data, "values", "controllerManager")
-        self._read_version(text_at(manifest.data, "version"), "the chart's version")
-        self._read_version(text_at(controller, "manager", "image", "tag"), "the controller's image")
+        self._read_version(text_at(manifest.data, "version"), "from its chart")
+        self._read_version(text_at(controller, "manager", "image", "tag"), "from its image")
         for gate in maps_at(controller, "featureGates"):
             if isinstance(on := gate.get("enabled"), bool):
                 self.gates[text_at(gate, "name")] = on

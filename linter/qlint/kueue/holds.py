@@ -3,8 +3,9 @@
 from typing import Literal
 
 from qlint.core.documents import KeyPath
-from qlint.core.manifests import Manifest, Ref
+from qlint.core.manifests import Manifest
 from qlint.core.outcomes import Cause
+from qlint.kueue.causes import Dangling
 
 
 class IntegrationDisabled(Cause, frozen=True, kw_only=True, cache_hash=True):
@@ -25,8 +26,12 @@ class ExistingRayCluster(Cause, frozen=True, kw_only=True, cache_hash=True):
     labelled: bool
 
 
-class PriorityClassMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
-    target: Ref
+class QueueNameMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """Kueue manages the job, which has no queue."""
+
+
+class PriorityClassMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    pass
 
 
 class RequestAboveLimit(Cause, frozen=True, kw_only=True, cache_hash=True):
@@ -66,8 +71,8 @@ class PodGroupDisagrees(Cause, frozen=True, kw_only=True, cache_hash=True):
     first_value: str
 
 
-class PrebuiltWorkloadMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
-    target: Ref
+class PrebuiltWorkloadMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    pass
 
 
 class PrebuiltWorkloadDiffers(Cause, frozen=True, kw_only=True, cache_hash=True):

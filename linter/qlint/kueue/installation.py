@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from qlint.core.cluster import Cluster
 from qlint.core.errors import QlintError
-from qlint.core.kinds import Kind
+from qlint.core.kinds import KUEUE_CONFIGURATION, Kind
 from qlint.core.settings import Settings
 from qlint.kueue.configuration import Configuration
 from qlint.kueue.discovery import Discovery
@@ -31,8 +31,11 @@ class Installation(Struct, frozen=True, kw_only=True):
     other_releases: tuple[Release, ...] = ()
     """Those that the cluster may run instead, newest first."""
     configuration: Configuration
+    dispute: str | None = None
+    """Set where the inputs have rival settings, so that none of them counts."""
     gate_settings: Mapping[str, bool] = {}
     openshift: bool = False
+    operator_version: str | None = None
     openshift_ai: OpenShiftAI | None = None
 
     def gate(self, name: str) -> bool:
@@ -71,35 +74,50 @@ class Installation(Struct, frozen=True, kw_only=True):
 
 def read_installation(cluster: Cluster) -> Installation:
     settings, found = cluster.settings, Discovery(cluster.manifests)
+    operator_version = _checked_operator(settings.operator_version) or found.operator_version
     ai = read_openshift_ai(found.data_science_cluster, settings)
-    openshift = settings.platform == "openshift" or (
-        settings.platform is None and bool(ai or found.operator or settings.operator_version)
-    )
-    if not openshift:
-        ai = None
+    signs = bool(ai or found.operator or operator_version)
+    openshift = signs if settings.platform is None else settings.platform == "openshift"
     configuration = found.configuration or Configuration()
     if openshift and (found.operator or not found.configuration):
         configuration = operator_configuration(found.operator, ai)
+    dispute = None if configuration.source else cluster.coverage.dispute(KUEUE_CONFIGURATION)
     if configuration.source is None and settings.scope != "complete":
-        configuration = replace(configuration, doubt=_NO_CONFIGURATION)
-    version, source = _stated_version(settings) or found.version or (_newest(openshift), None)
+        configuration = replace(configuration, doubt=dispute or _NO_CONFIGURATION)
+    version, source = _version(settings, found, operator_version, openshift)
     certain = source is not None or settings.scope == "complete"
     return Installation(
         release=release(version),
         release_source=source,
         other_releases=() if certain else _other_releases(version, found, openshift),
         configuration=configuration,
+        dispute=dispute,
         gate_settings={**configuration.gates, **found.gates},
         openshift=openshift,
-        openshift_ai=ai,
+        operator_version=operator_version,
+        openshift_ai=ai if openshift else None,
     )
 
 
-def _stated_version(settings: Settings) -> tuple[Version, str] | None:
-    of_operator = settings.operator_version and kueue_of_operator(settings.operator_version)
+def _checked_operator(asked: str | None) -> str | None:
+    if asked is not None and kueue_of_operator(asked) is None:
+        known = ", ".join(KUEUE_OF_OPERATOR)
+        raise QlintError(f"{asked!r} is no known version of the Kueue operator; use one of {known}")
+    return asked
+
+
+def _version(
+    settings: Settings, found: Discovery, operator_version: str | None, openshift: bool
+) -> tuple[Version, str | None]:
     if settings.kueue_version is not None:
         return _supported(settings.kueue_version), "as asked"
-    return (_supported(of_operator), f"from operator {settings.operator_version}") if of_operator else None
+    if openshift and operator_version and (of_operator := kueue_of_operator(operator_version)):
+        return _supported(of_operator), f"from operator {operator_version}"
+    if found.version:
+        return found.version
+    # An operator that the table lacks is a newer one.
+    newest_known = openshift and operator_version is None
+    return _supported(KUEUE_OF_OPERATOR[max(KUEUE_OF_OPERATOR)]) if newest_known else NEWEST, None
 
 
 def _supported(text: str) -> Version:
@@ -107,10 +125,6 @@ def _supported(text: str) -> Version:
         return version
     known = releases()
     raise QlintError(f"{text!r} is no supported Kueue version; use {known[-1]} to {known[0]}")
-
-
-def _newest(openshift: bool) -> Version:
-    return _supported(KUEUE_OF_OPERATOR[max(KUEUE_OF_OPERATOR)]) if openshift else NEWEST
 
 
 def _other_releases(assumed: Version, found: Discovery, openshift: bool) -> tuple[Release, ...]:

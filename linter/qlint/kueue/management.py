@@ -203,8 +203,11 @@ def _is_reconciled(job: Job) -> Answer:
 
 
 def _is_meant(job: Job) -> Answer:
-    """Many installations leave Pods alone, so only a label or the settings show that this one does not."""
+    """Whether the settings that it is judged by can be trusted for this job."""
     doubt = job.installation.configuration.doubt
+    if doubt and (job.installation.dispute or job.installation.configuration.source):
+        return Unknown(doubt)
+    # Many installations leave Pods alone, so only a label or the settings show that this one does not.
     if doubt and job.kind.suspend_path is None and not job.has_queue_name:
         return Unknown(f"it has no queue label, and {doubt}")
     return True

@@ -58,7 +58,7 @@ class PlatformCoverage(Struct, frozen=True):
 def read_openshift_ai(cluster_object: Manifest | None, settings: Settings) -> OpenShiftAI | None:
     version = None
     if settings.openshift_ai_version is not None:
-        if not (version := _minor_version(settings.openshift_ai_version)):
+        if not (version := minor_version(settings.openshift_ai_version)):
             raise QlintError(
                 f"{settings.openshift_ai_version!r} is no OpenShift AI version; write one like 3.3"
             )
@@ -77,14 +77,8 @@ def read_openshift_ai(cluster_object: Manifest | None, settings: Settings) -> Op
     return OpenShiftAI(version=version, created=frozenset(() if asked is False else created))
 
 
-def kueue_of_operator(operator_version: str) -> str:
-    minor = ".".join(map(str, _minor_version(operator_version) or ()))
-    if minor not in facts.KUEUE_OF_OPERATOR:
-        known = ", ".join(facts.KUEUE_OF_OPERATOR)
-        raise QlintError(
-            f"{operator_version!r} is no known version of the Kueue operator; use one of {known}"
-        )
-    return facts.KUEUE_OF_OPERATOR[minor]
+def kueue_of_operator(operator_version: str) -> str | None:
+    return facts.KUEUE_OF_OPERATOR.get(".".join(map(str, minor_version(operator_version) or ())))
 
 
 def operator_configuration(operator: Manifest | None, ai: OpenShiftAI | None) -> Configuration:
@@ -114,6 +108,6 @@ def _kueue_names(operator_names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(facts.FRAMEWORK_NAMES.get(name, name) for name in operator_names)
 
 
-def _minor_version(text: str) -> tuple[int, int] | None:
+def minor_version(text: str) -> tuple[int, int] | None:
     found = _VERSION.fullmatch(text)
     return (int(found[1]), int(found[2])) if found else None

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from qlint.core import kinds
+from qlint.core.documents import KeyPath
 from qlint.core.outcomes import Cause
 from qlint.core.unknown import Count, same_text, smaller
 from qlint.kube.pods import PodTemplate
@@ -77,24 +78,27 @@ def group_holds(name: str, members: Sequence[Member]) -> Iterator[Cause]:
         )
 
 
+def _shared_settings(pod: Job) -> dict[str, tuple[str, KeyPath]]:
+    total = pod.annotations.get(keys.POD_GROUP_TOTAL, "").lstrip("+0")
+    return {
+        keys.QUEUE_NAME: (pod.queue, pod.label_path(keys.QUEUE_NAME)),
+        keys.POD_GROUP_TOTAL: (total, pod.annotation_path(keys.POD_GROUP_TOTAL)),
+    }
+
+
 def _disagreements(name: str, first: Job, members: Sequence[Member]) -> Iterator[PodGroupDisagrees]:
-    for key, read, locate in (
-        (keys.QUEUE_NAME, lambda pod: pod.queue, Job.label_path),
-        (
-            keys.POD_GROUP_TOTAL,
-            lambda pod: pod.annotations.get(keys.POD_GROUP_TOTAL, "").lstrip("+0"),
-            Job.annotation_path,
-        ),
-    ):
-        for member in members:
-            if same_text(read(member.pod), read(first)) is False:
+    expected = _shared_settings(first)
+    for member in members:
+        for key, (value, path) in _shared_settings(member.pod).items():
+            first_value, first_path = expected[key]
+            if same_text(value, first_value) is False:
                 yield PodGroupDisagrees(
                     subject=member.pod.manifest,
-                    path=locate(member.pod, key),
+                    path=path,
                     group=name,
                     key=key,
-                    value=read(member.pod),
+                    value=value,
                     first=first.manifest,
-                    first_path=locate(first, key),
-                    first_value=read(first),
+                    first_path=first_path,
+                    first_value=first_value,
                 )

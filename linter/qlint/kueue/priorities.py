@@ -7,7 +7,7 @@ from qlint.core.documents import KeyPath
 from qlint.core.fields import count_or, text_at
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.outcomes import Cause
-from qlint.core.unknown import Count, Unknown, has_placeholder, unfilled
+from qlint.core.unknown import Count, Unknown
 from qlint.kube.priorities import PriorityClasses
 from qlint.kueue import keys
 from qlint.kueue.holds import PriorityClassMissing
@@ -50,15 +50,8 @@ class Priorities:
         return self._missing(Ref(kinds.PRIORITY_CLASS, name), subject, path)
 
     def _missing(self, ref: Ref, subject: Manifest, path: KeyPath) -> Priority:
-        doubt = absence_doubt(ref, self._store)
+        doubt = self._store.doubt(ref)
         causes = self._store.refusals_of(ref) or (
             PriorityClassMissing(subject=subject, path=path, target=ref, doubt=doubt),
         )
         return Unknown(doubt or f"{ref.title} does not exist"), causes
-
-
-def absence_doubt(ref: Ref, store: Store) -> str | None:
-    """Why an object that is not stored may exist all the same."""
-    if has_placeholder(ref.name):
-        return unfilled(ref.name).reason
-    return store.doubt(ref)

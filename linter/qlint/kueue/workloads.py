@@ -18,6 +18,7 @@ from qlint.kueue.holds import (
     AdmissionGated,
     PrebuiltWorkloadDiffers,
     PrebuiltWorkloadMissing,
+    QueueNameMissing,
     WorkloadInactive,
 )
 from qlint.kueue.installation import Installation
@@ -25,7 +26,7 @@ from qlint.kueue.job import Job, Role
 from qlint.kueue.jobs import job_kinds
 from qlint.kueue.management import Managed, manage, read_job
 from qlint.kueue.pod_groups import Member
-from qlint.kueue.priorities import Priorities, absence_doubt
+from qlint.kueue.priorities import Priorities
 from qlint.kueue.requests import Defaults, bound_holds, charged, in_thousandths
 from qlint.kueue.webhooks.jobs import job_refusals
 from qlint.kueue.webhooks.workloads import pod_set_refusals, written_roles
@@ -38,7 +39,7 @@ _CLAIMS = Unknown("its pods claim devices through dynamic resource allocation, w
 class Workloads(Struct, frozen=True):
     managed: Sequence[Workload]
     """In input order."""
-    unmanaged: Sequence[Outcome]
+    others: Sequence[Outcome]
     """The jobs that Kueue leaves alone, or may."""
 
 
@@ -79,6 +80,8 @@ class _Builder:
         holds = [*self._bound_holds(pod_sets, namespace), *self._gate_holds(manifest, ())]
         if (active := flag_at(spec, "active", default=True)) is False:
             holds.append(WorkloadInactive(subject=manifest, path=("spec", "active")))
+        if not spec.get("queueName"):
+            holds.append(QueueNameMissing(subject=manifest, path=("spec", "queueName")))
         boost = keys.read_integer(manifest.annotations.get(keys.PRIORITY_BOOST, ""))
         self._written[manifest.ref] = Workload(
             owners=(manifest,),
@@ -136,7 +139,7 @@ class _Builder:
         ref = Ref(kinds.KUEUE_WORKLOAD, name, job.namespace)
         holds: tuple[Cause, ...]
         if (workload := self._written.get(ref)) is None:
-            doubt = absence_doubt(ref, self._store)
+            doubt = self._store.doubt(ref)
             missing = PrebuiltWorkloadMissing(subject=job.manifest, path=path, target=ref, doubt=doubt)
             holds = self._store.refusals_of(ref) or (missing,)
         elif prebuilt_roles and (found := prebuilt.difference(job, prebuilt_roles, workload.owners[0])):
@@ -223,6 +226,9 @@ class _Builder:
 def _held(managed: Managed, holds: tuple[Cause, ...]) -> Workload:
     """A job that Kueue has taken charge of, as far as it gets without a Workload."""
     job = managed.job
+    if not job.queue and not managed.stranded:
+        doubt = job.store.doubt(Ref(kinds.LOCAL_QUEUE, keys.DEFAULT_QUEUE, job.namespace))
+        holds += (QueueNameMissing(subject=job.manifest, path=job.label_path(keys.QUEUE_NAME), doubt=doubt),)
     return Workload(
         owners=(job.manifest,),
         namespace=job.namespace,
