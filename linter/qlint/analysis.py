@@ -13,6 +13,10 @@ from qlint.core.kinds import Kind
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.outcomes import Cause, Ceiling, Outcome, Verdict
 from qlint.core.progress import Progress, no_progress
+from qlint.gangs import installation as gang_installation
+from qlint.gangs import model as gang_model
+from qlint.gangs import solver as gang_solver
+from qlint.gangs import webhooks as gang_webhooks
 from qlint.graph import Graph
 from qlint.kueue import installation as kueue_installation
 from qlint.kueue import model as kueue_model
@@ -48,7 +52,9 @@ class Analysis:
         kueue = kueue_installation.read_installation(cluster)
         cluster = kueue.with_platform_objects(cluster)
         volcano = volcano_installation.read_installation(cluster)
+        kubernetes = gang_installation.read_installation(cluster)
         webhooks = (
+            gang_webhooks.Webhooks(kubernetes),
             kueue_webhooks.Webhooks(kueue),
             volcano_webhooks.Webhooks(volcano),
         )
@@ -57,9 +63,10 @@ class Analysis:
 
         queues = kueue_model.build_model(self.store, kueue)
         trees = volcano_model.build_model(self.store, volcano)
+        gangs = gang_model.build_model(self.store, kubernetes)
         self.graph = Graph(
             (manifest.ref for manifest in cluster.manifests),
-            chain(queues.edges(), trees.edges()),
+            chain(queues.edges(), trees.edges(), gangs.edges()),
         )
 
         if simulate:
@@ -71,6 +78,8 @@ class Analysis:
         else:
             self.kueue = kueue_solver.solve(queues, self.graph)
             self.volcano = volcano_solver.solve(trees, self.graph)
+        queued = {outcome.manifest: outcome for outcome in self.kueue.outcomes}
+        self.gangs = gang_solver.solve(gangs, self.graph, queued)
 
     def objects(self, group: str, kind: str) -> Collection[Manifest]:
         """The stored objects of one kind, in input order."""
@@ -91,7 +100,7 @@ class Analysis:
 
     @property
     def solutions(self) -> tuple[Solution, ...]:
-        return self.kueue, self.volcano
+        return self.kueue, self.volcano, self.gangs
 
     @cached_property
     def outcomes(self) -> dict[Manifest, Outcome]:

@@ -64,6 +64,7 @@ VOLCANO_COMMAND = Kind("bus.volcano.sh", "Command")
 POD_GROUP = Kind(SCHEDULING, "PodGroup")
 COMPOSITE_POD_GROUP = Kind(SCHEDULING, "CompositePodGroup")
 GANG_WORKLOAD = Kind(SCHEDULING, "Workload")
+GANG_KINDS = (GANG_WORKLOAD, COMPOSITE_POD_GROUP, POD_GROUP)
 
 HELM_VALUES = Kind("qlint", "HelmValues")
 """Not a Kubernetes kind. The reader wraps a chart's values as `{"chart", "version", "values"}`."""

@@ -8,7 +8,6 @@ from qlint.store.objects import Store
 from qlint_schemas.catalog import is_built_in
 
 _SCHEDULER_GROUPS = (kinds.KUEUE, kinds.VOLCANO, kinds.VOLCANO_BATCH)
-_GANG_KINDS = (kinds.POD_GROUP, kinds.COMPOSITE_POD_GROUP, kinds.GANG_WORKLOAD)
 _SUPPORTING = frozenset(
     {kinds.NAMESPACE, kinds.NODE, kinds.LIMIT_RANGE, kinds.RESOURCE_QUOTA, kinds.RUNTIME_CLASS}
     | {kinds.PRIORITY_CLASS, kinds.TRAINING_RUNTIME, kinds.CLUSTER_TRAINING_RUNTIME}
@@ -24,7 +23,7 @@ _KEY_SIGNS = (
 
 
 def is_schedulers_own(kind: kinds.Kind) -> bool:
-    return kind.group in _SCHEDULER_GROUPS or kind in _GANG_KINDS
+    return kind.group in _SCHEDULER_GROUPS or kind in kinds.GANG_KINDS
 
 
 def is_third_party(kind: kinds.Kind) -> bool:

@@ -32,7 +32,9 @@ def missing_class(subject: Manifest, path: KeyPath, target: Ref, store: Store) -
     return store.refusals_of(target) or (refusal,)
 
 
-def priority_refusals(subject: Manifest, classes: PriorityClasses, store: Store) -> Iterator[Refusal]:
+def priority_refusals(
+    subject: Manifest, classes: PriorityClasses, store: Store, *, with_policy: bool = True
+) -> Iterator[Refusal]:
     """The Priority plugin, which Pods and their groups meet alike."""
     spec = subject.spec
     name = text_at(spec, "priorityClassName")
@@ -49,7 +51,9 @@ def priority_refusals(subject: Manifest, classes: PriorityClasses, store: Store)
     ):
         return
     source = f"PriorityClass {priority.name} gives" if priority.name else "with no PriorityClass it is"
-    for field, resolved in (("priority", priority.value), ("preemptionPolicy", priority.preemption_policy)):
+    given = {"priority": priority.value, "preemptionPolicy": priority.preemption_policy}
+    for field in given if with_policy else ("priority",):
+        resolved = given[field]
         written = spec.get(field, resolved)
         if (
             type(written) is type(resolved)
@@ -72,7 +76,7 @@ class PodAdmission:
 
     @cached_property
     def _limits(self) -> dict[str, list[Limit]]:
-        by_namespace = defaultdict(list)
+        by_namespace: dict[str, list[Limit]] = defaultdict(list)
         for manifest in self._store.of_kind(kinds.LIMIT_RANGE):
             by_namespace[manifest.ref.namespace] += parse_limit_range(manifest)
         return by_namespace

@@ -103,7 +103,8 @@ def _gap(text: str, path: KeyPath) -> Unknown:
 
 
 def _faults(error: ValidationError, schema: Schema, path: KeyPath) -> Iterator[Fault]:
-    keyword, value = str(error.validator), error.instance
+    keyword = str(error.validator)
+    value: Any = error.instance
     if keyword == "required":
         if not any(map(has_placeholder, value)):
             yield from (Fault((*path, name), "is required") for name in schema[keyword] if name not in value)

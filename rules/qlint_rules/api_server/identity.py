@@ -19,8 +19,8 @@ _NAME = ("metadata", "name")
     severity="error",
     summary="An object has neither `metadata.name` nor `metadata.generateName`.",
     why="""\
-kubectl cannot apply it, and qlint gives it no verdict. Often the name is there, but is indented at the wrong
-level, or is a number or a word such as `no` that YAML does not read as a string.""",
+kubectl cannot apply it, and qlint gives it no verdict. Often the name is there, but is indented at the
+wrong level, or is a number or a word such as `no` that YAML does not read as a string.""",
     failing=flavor(metadata="{labels: {name: gpu}}"),
     passing=flavor(),
 )
@@ -46,8 +46,8 @@ def _unquoted_name(manifest: Manifest, name: str) -> Problem:
     severity="warning",
     summary="One cluster has two different definitions of the same object.",
     why="""\
-The one that is applied last replaces the other without a word, and tools differ in their order. qlint judges
-the later one. Remove one, or rename it if it was a copy that was meant to become another object.""",
+The one that is applied last replaces the other without a word, and tools differ in their order. qlint
+judges the later one. Remove one, or rename it if it was a copy that was meant to become another object.""",
     failing=f"{flavor('{nodeLabels: {pool: a100}}')}---\n{flavor('{nodeLabels: {pool: h100}}')}",
     passing=f"{flavor()}---\n{flavor(metadata='{name: cpu}')}",
 )

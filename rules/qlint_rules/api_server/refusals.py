@@ -40,9 +40,9 @@ def _problem(
     why="""\
 The object is never stored, so the sync fails and whatever refers to the object finds nothing.
 
-qlint checks each kind's schema, every object's name, labels and annotations, and Kubernetes' own rules for
-Pods, Jobs and their controllers. Mind what YAML does to a value without quotes: `true`, `on` and `12` are no
-strings, and a custom resource takes `0.5` as a quantity only in quotes.
+qlint checks each kind's schema, every object's name, labels and annotations, and Kubernetes' own rules
+for Pods, Jobs and their controllers. Mind what YAML does to a value without quotes: `true`, `on` and `12`
+are no strings, and a custom resource takes `0.5` as a quantity only in quotes.
 
 Outside `--scope complete`, workloads that have nothing to do with queues or gangs are not checked.""",
     failing=flavor("{nodeLabels: {spot: true}}"),
@@ -77,9 +77,9 @@ def _is_respelling(written: object, refusal: InvalidValue) -> bool:
 `kubectl apply` refuses the object. A client that does not ask for strict validation stores it without the
 field, and the setting silently has no effect.
 
-The usual causes are a misspelling, a block indented at the wrong level, and a name from another API version,
-such as `cohort` in a v1beta2 ClusterQueue. On the job kinds of other operators, a field like no known
-one is only a warning outside `--scope complete`, since the operator may be newer than qlint.""",
+The usual causes are a misspelling, a block indented at the wrong level, and a name from another API
+version, such as `cohort` in a v1beta2 ClusterQueue. On the job kinds of other operators, a field like no
+known one is only a warning outside `--scope complete`, since the operator may be newer than qlint.""",
     failing=flavor("{nodeLables: {pool: gpu}}"),
     passing=flavor("{nodeLabels: {pool: gpu}}"),
 )
@@ -111,10 +111,12 @@ def _advice(refusal: UnknownField) -> tuple[str, list[Proposal]]:
     summary="The cluster does not serve the object's kind in this API version.",
     why="""\
 Applying it fails with "no matches for kind". Alpha versions are dropped after a release or two, and a new
-version exists only from the release that brings it. Fields may differ between versions, so check them too.
+version exists only from the release that brings it. Fields may differ between versions, so check them
+too.
 
-`--kueue-version` and `--kubernetes-version` say which releases the cluster runs. Where neither they nor the
-inputs say, a version that some supported release serves is at most a warning outside `--scope complete`.""",
+`--kueue-version` and `--kubernetes-version` say which releases the cluster runs. Where neither they nor
+the inputs say, a version that some supported release serves is at most a warning outside `--scope
+complete`.""",
     failing=flavor(version="v1"),
     passing=flavor(),
 )
@@ -132,8 +134,9 @@ def api_version_unserved(analysis: Analysis) -> Iterator[Problem]:
     severity="error",
     summary="An admission webhook, a validation rule or an admission plugin refuses the object.",
     why="""\
-Each value is well-formed, but together they break a rule of Kueue, Volcano or Kubernetes. The object is never
-stored, so the sync fails and whatever refers to the object finds nothing. The message names the rule.""",
+Each value is well-formed, but together they break a rule of Kueue, Volcano or Kubernetes. The object is
+never stored, so the sync fails and whatever refers to the object finds nothing. The message names the
+rule.""",
     failing=pod_group("{basic: {}, gang: {minCount: 2}}"),
     passing=pod_group("{basic: {}}"),
 )

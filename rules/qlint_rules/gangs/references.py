@@ -1,0 +1,191 @@
+"""References between Pods, groups and templates that lead nowhere."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from qlint.core import kinds
+from qlint.core.documents import dotted
+from qlint.core.fields import value_at
+from qlint.core.manifests import Ref
+from qlint.core.wording import listed
+from qlint.gangs.causes import EntryMissing, GroupMissing, TemplateDiffers, TemplateMissing
+from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
+from qlint_rules.gangs._examples import composite, documents, job, link, pod_group, workload
+from qlint_rules.gangs._shared import did_you_mean, renaming, unless_idle
+
+_LOOK_ALIKES = {
+    kinds.VOLCANO_POD_GROUP: "this is Volcano's PodGroup, which is another kind",
+    kinds.Kind("scheduling.x-k8s.io", "PodGroup"): "this is the PodGroup of scheduler-plugins, another kind",
+    kinds.KUEUE_WORKLOAD: "this is Kueue's Workload, which is another kind",
+    kinds.GANG_WORKLOAD: "a Workload only holds templates; nothing makes groups from it",
+    kinds.COMPOSITE_POD_GROUP: "Pods cannot join a CompositePodGroup",
+    kinds.POD_GROUP: "a PodGroup cannot be a parent",
+}
+_NAME = ("metadata", "name")
+
+Missing = list[tuple[GroupMissing, Sequence[Manifest]]]
+
+
+def _by_target(analysis: Analysis, *, parents: bool) -> Mapping[Ref, Missing]:
+    by_target: dict[Ref, Missing] = defaultdict(list)
+    for cause, affected in analysis.causes(GroupMissing):
+        if (cause.target.kind == kinds.COMPOSITE_POD_GROUP) == parents:
+            by_target[cause.target].append((cause, affected))
+    return by_target
+
+
+def _look_alikes(analysis: Analysis, target: Ref) -> Iterator[Mark]:
+    for other in analysis.store.of_kind(target.kind):
+        if other.ref.name == target.name:
+            yield Mark(other, ("metadata", "namespace"), "this one is in another namespace")
+    for kind, label in _LOOK_ALIKES.items():
+        if kind != target.kind and (namesake := analysis.store.get(target._replace(kind=kind))):
+            yield Mark(namesake, _NAME, label)
+
+
+def _missing(analysis: Analysis, target: Ref, missing: Missing, verb: str) -> Problem:
+    first = missing[0][0]
+    affected = [manifest for _, manifests in missing for manifest in manifests]
+    neighbours = [each.ref for each in analysis.store.of_kind(target.kind)]
+    meant, proposals = renaming(
+        first, target.name, (r.name for r in neighbours if r.namespace == target.namespace)
+    )
+    if meant:
+        edits = tuple(SetValue(cause.subject, cause.path, meant) for cause, _ in missing)
+        proposals = [Proposal(proposals[0].description, edits, proposals[0].safe)]
+    look_alikes = list(_look_alikes(analysis, target))
+    absent = "is not in the inputs" if first.doubt else "does not exist"
+    return Problem(
+        f"{first.subject.ref.title} {verb} {target.title}, which {absent}{did_you_mean(meant)}",
+        Mark(first.subject, first.path, "the Pods stay pending until it exists"),
+        related=[
+            *look_alikes,
+            *(Mark(cause.subject, cause.path, "named here too") for cause, _ in missing[1:]),
+        ],
+        affects=affected,
+        doubt=first.doubt,
+        severity="note" if first.doubt and not meant and not look_alikes else unless_idle(affected),
+        proposals=partial(iter, proposals),
+    )
+
+
+@rule(
+    name="gang-group-missing",
+    severity="error",
+    summary="A Pod joins a PodGroup that does not exist in its namespace.",
+    why="""\
+The Pod is stored and stays pending, with no timeout, even where the group's policy would be `basic`. Only
+a PodGroup of `scheduling.k8s.io` will do: not Volcano's PodGroup, not a Kueue Workload, and not a
+template in a Workload, from which nothing makes a group.""",
+    failing=documents(pod_group("ring", 2), job("train", "rign", 2)),
+    passing=documents(pod_group("ring", 2), job("train", "ring", 2)),
+)
+def group_missing(analysis: Analysis) -> Iterator[Problem]:
+    for target, missing in _by_target(analysis, parents=False).items():
+        yield _missing(analysis, target, missing, "joins")
+    for cause, affected in analysis.causes(EntryMissing):
+        meant, proposals = renaming(cause, cause.name, cause.entries)
+        yield Problem(
+            f"{cause.subject.ref.title} joins the pod group {cause.name}, "
+            f"and {cause.workload.title} has only {listed(cause.entries)}{did_you_mean(meant)}",
+            Mark(cause.subject, cause.path, "no such pod group"),
+            affects=affected,
+            doubt=cause.doubt,
+            proposals=partial(iter, proposals),
+        )
+
+
+@rule(
+    name="gang-parent-missing",
+    severity="error",
+    summary="A group names a parent CompositePodGroup that does not exist in its namespace.",
+    why="""\
+The API server does not check the reference. The scheduler waits for the whole chain up to a root, so
+every Pod below the gap stays pending, under `basic` too. While no Pod joins the tree, this is a warning.""",
+    failing=documents(
+        composite("serving", 1), pod_group("ring", 2, parent="servng"), job("train", "ring", 2)
+    ),
+    passing=documents(
+        composite("serving", 1), pod_group("ring", 2, parent="serving"), job("train", "ring", 2)
+    ),
+)
+def parent_missing(analysis: Analysis) -> Iterator[Problem]:
+    for target, missing in _by_target(analysis, parents=True).items():
+        yield _missing(analysis, target, missing, "names the parent")
+
+
+@rule(
+    name="gang-template-missing",
+    severity="warning",
+    summary="A group refers to a Workload, or a template in it, that does not exist.",
+    why="""\
+In Kubernetes 1.37 the group works all the same, since the scheduler never reads a Workload. The reference
+is probably a mistake, though, and 1.36 as first released refuses such a PodGroup.""",
+    failing=documents(workload("workers", 2), pod_group("ring", 2, link("worker"))),
+    passing=documents(workload("workers", 2), pod_group("ring", 2, link("workers"))),
+)
+def template_missing(analysis: Analysis) -> Iterator[Problem]:
+    told: set[Ref] = set()
+    for cause, affected in analysis.causes(TemplateMissing):
+        reference = cause.group.template
+        assert reference
+        home = reference.workload
+        if cause.templates is not None:
+            kind = "composite template" if cause.group.is_composite else "PodGroup template"
+            fault = f"the {kind} {reference.name}, which {home.title} does not have"
+            meant, proposals = renaming(cause, reference.name, cause.templates)
+        elif home not in told or cause.may_be_refused:
+            told.add(home)
+            fault = f"{home.title}, which does not exist"
+            others = (each.ref for each in analysis.store.of_kind(home.kind))
+            meant, proposals = renaming(
+                cause, home.name, (r.name for r in others if r.namespace == home.namespace)
+            )
+        else:
+            continue
+        yield Problem(
+            f"{cause.group.title} refers to {fault}{did_you_mean(meant)}",
+            Mark(
+                cause.subject,
+                cause.path,
+                "1.36 may refuse the group" if cause.may_be_refused else "not found",
+            ),
+            affects=affected,
+            proposals=partial(iter, proposals),
+        )
+
+
+@rule(
+    name="gang-template-differs",
+    severity="warning",
+    summary="A group's policy, topology or priority class differs from that of its template.",
+    why="""\
+Only the group counts: nothing copies a template's fields into it, and nothing checks that the two agree.
+An edit to the template alone has no effect.""",
+    failing=documents(workload("workers", 4), pod_group("ring", 2, link("workers"))),
+    passing=documents(workload("workers", 4), pod_group("ring", 4, link("workers"))),
+)
+def template_differs(analysis: Analysis) -> Iterator[Problem]:
+    for cause, _ in analysis.causes(TemplateDiffers):
+        subject, field = cause.subject, cause.path[-1]
+        own, planned = (
+            value_at(subject.data, *cause.path),
+            value_at(cause.workload.data, *cause.template, field),
+        )
+        edit = SetValue(subject, cause.path, planned) if planned else Remove(subject, cause.path)
+        yield Problem(
+            f"{subject.ref.title} differs from its template in {dotted(cause.path[-1:])}: "
+            f"{_brief(own)} against {_brief(planned)}",
+            Mark(subject, cause.path, "this is what the scheduler uses", "key"),
+            related=[Mark(cause.workload, (*cause.template, field), "this is never read", "key")],
+            proposals=partial(iter, [Proposal(f"take {field} from the template", (edit,))]),
+        )
+
+
+def _brief(value: object) -> str:
+    """A policy or a constraint has one setting, however deep: `minCount 4`, `basic`, `key rack`."""
+    field = ""
+    while isinstance(value, dict | list) and value:
+        field, value = next(iter(value.items())) if isinstance(value, dict) else (field, value[0])
+    return f"{field} {value or ''}".strip() or "none"

@@ -1,0 +1,55 @@
+"""Topology constraints that the Nodes cannot meet."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from qlint.core import kinds
+from qlint.core.wording import counted
+from qlint.gangs.causes import NoDomainFits
+from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, rule
+from qlint_rules.gangs._examples import documents, job, node, pod_group
+from qlint_rules.gangs._shared import did_you_mean, renaming
+
+_GANG = (pod_group("ring", 4, "schedulingConstraints: {topology: [{key: rack}]}"), job("train", "ring", 4))
+
+
+@rule(
+    name="gang-no-room",
+    severity="error",
+    summary="No topology domain of the Nodes can hold a group's minimum.",
+    why="""\
+A topology key puts all the Pods of a group, or of a composite's whole subtree, on Nodes that have one
+value of that label. If no such set of Nodes has room even when idle, the Pods stay pending.
+
+This is checked only where the inputs hold the cluster's Nodes, and is a warning outside `--scope
+complete`.""",
+    failing=documents(node("n1", "a", 2), node("n2", "b", 2), *_GANG),
+    passing=documents(node("n1", "a", 2), node("n2", "a", 2), *_GANG),
+)
+def no_room(analysis: Analysis) -> Iterator[Problem]:
+    for cause, affected in analysis.causes(NoDomainFits):
+        group, key = cause.group, cause.group.topology_key
+        proposals: list[Proposal] = []
+        if cause.domains:
+            wanted = counted(group.needed, "child group" if group.is_composite else "Pod")
+            message = f"{group.title} needs {wanted} within one {key}, and no such domain has room"
+            label = counted(cause.domains, "domain")
+            if cause.most is not None:
+                message += f": the largest holds {cause.most}"
+        else:
+            labels = {label for each in analysis.store.of_kind(kinds.NODE) for label in each.labels}
+            meant, proposals = renaming(cause, key, labels)
+            message = (
+                f"{group.title} is bound to the label {key}, which no usable Node has{did_you_mean(meant)}"
+            )
+            label = "on no Node"
+        proposals.append(
+            Proposal("remove the topology constraint", (Remove(cause.subject, cause.path[:-3]),))
+        )
+        yield Problem(
+            message,
+            Mark(cause.subject, cause.path, label),
+            affects=affected,
+            doubt=cause.doubt,
+            proposals=partial(iter, proposals),
+        )
