@@ -44,15 +44,33 @@ _PRECEDENCE: tuple[Verdict, ...] = (
     "unmanaged",
 )
 
+Installations = tuple[
+    kueue_installation.Installation, volcano_installation.Installation, gang_installation.Installation
+]
+
+
+def _read_installations(cluster: Cluster) -> Installations:
+    return (
+        kueue_installation.read_installation(cluster),
+        volcano_installation.read_installation(cluster),
+        gang_installation.read_installation(cluster),
+    )
+
 
 class Analysis:
     """What one cluster does with its objects. Rules read it and never change it."""
 
-    def __init__(self, cluster: Cluster, *, simulate: bool = False, progress: Progress = no_progress) -> None:
-        kueue = kueue_installation.read_installation(cluster)
+    def __init__(
+        self,
+        cluster: Cluster,
+        *,
+        simulate: bool = False,
+        progress: Progress = no_progress,
+        installations: Installations | None = None,
+    ) -> None:
+        """`installations` are for a part of a cluster, which may lack the controllers' settings."""
+        self.installations = kueue, volcano, kubernetes = installations or _read_installations(cluster)
         cluster = kueue.with_platform_objects(cluster)
-        volcano = volcano_installation.read_installation(cluster)
-        kubernetes = gang_installation.read_installation(cluster)
         webhooks = (
             gang_webhooks.Webhooks(kubernetes),
             kueue_webhooks.Webhooks(kueue),

@@ -5,6 +5,7 @@ from typing import Unpack
 
 from qlint.arguments import Arguments, resolve
 from qlint.engine import run
+from qlint.fixes.check import attach_fixes
 from qlint.report.report import Report
 
 
@@ -21,4 +22,4 @@ def check(*paths: str | PathLike[str], **arguments: Unpack[Arguments]) -> Report
         from qlint.history import against_head
 
         finished = run(against_head(request))
-    return finished.report
+    return attach_fixes(finished)

@@ -4,6 +4,7 @@ import click
 
 from qlint.cli.flags import input_flags, request_of, rule_flags
 from qlint.cli.output import complain, output_flags, take_output
+from qlint.fixes.check import attach_fixes
 from qlint.formats import FORMATS
 from qlint.views.comparison import compare
 from qlint.views.diff import render_diff
@@ -26,7 +27,7 @@ def command(paths: tuple[str, ...], base: str, **flags: Any) -> int:
     output = take_output(flags)
     with request_of(paths, flags) as request:
         comparison = compare(request, base)
-        report = comparison.run.report
+        report = attach_fixes(comparison.run)
     output.write(lambda form, style: render_diff(comparison, report, form, style))
     complain(*report.failures)
     return report.exit_status

@@ -21,3 +21,8 @@ FLAVOR_RETRIES = 2_000
 """How many of Kueue's attempts at one workload are followed."""
 FLAVOR_SEARCH_STEPS = 100_000
 """How many flavors the exact search may try for one workload."""
+FIX_CHECKS = 200
+"""How many proposed fixes one run checks."""
+FIX_OBJECTS = 10_000
+"""How many objects those checks solve again, in all."""
+FIX_OBJECTS_AT_ONCE = 2_000

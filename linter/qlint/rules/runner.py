@@ -1,6 +1,6 @@
 """Run rules, and turn their problems into findings with places."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -91,10 +91,8 @@ class RuleRunner:
     def _run(
         self, rule: Rule, given: object, analysis: "Analysis | None"
     ) -> Iterator[tuple[Finding, Problem]]:
-        options = {**rule.options, **self._options.rule_options.get(rule.name, {})}
-        arguments = {name.replace("-", "_"): value for name, value in options.items()}
         try:
-            for problem in rule.check(given, **arguments):
+            for problem in problems_of(rule, given, self._options):
                 if shown := _outside_context(problem):
                     yield self._finding(rule, shown, analysis), shown
         except Exception as error:
@@ -139,6 +137,11 @@ class RuleRunner:
             affects=tuple(dict.fromkeys(earlier.finding.affects + finding.affects)),
         )
         self._raised[key] = Raised(joined, (*earlier.occurrences, occurrence))
+
+
+def problems_of(rule: Rule, given: object, options: Options) -> Iterable[Problem]:
+    settings = {**rule.options, **options.rule_options.get(rule.name, {})}
+    return rule.check(given, **{name.replace("-", "_"): value for name, value in settings.items()})
 
 
 def finding_order(finding: Finding) -> tuple[int, Span, str, str]:

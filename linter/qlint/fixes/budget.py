@@ -1,0 +1,27 @@
+"""How much checking one run may do. It counts work and not time, so the same inputs get the same fixes."""
+
+from qlint.core import limits
+
+
+class Budget:
+    def __init__(self, scale: int = 1) -> None:
+        self.ran_short = False
+        """Some proposal went unchecked."""
+        self._checks = limits.FIX_CHECKS * scale
+        self._objects = limits.FIX_OBJECTS * scale
+        self._objects_at_once = limits.FIX_OBJECTS_AT_ONCE * scale
+
+    def start_check(self) -> bool:
+        if self._checks <= 0 or self._objects <= 0:
+            self.ran_short = True
+            return False
+        self._checks -= 1
+        return True
+
+    def pay_for(self, objects: int) -> bool:
+        """A check that is too large is passed over, and leaves the budget to the others."""
+        if objects > self._objects_at_once:
+            self.ran_short = True
+            return False
+        self._objects -= objects
+        return True

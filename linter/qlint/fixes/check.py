@@ -1,0 +1,48 @@
+"""Give the findings of a run their checked fixes."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from qlint.core.errors import describe
+from qlint.engine import Run
+from qlint.fixes.budget import Budget
+from qlint.report.findings import Finding, Fix
+from qlint.report.report import Report
+from qlint.rules.runner import Raised
+
+
+MOST_FIXES = 3
+
+
+def attach_fixes(
+    run: Run, budget: Budget | None = None, *, safe_only: bool = False, most: int = MOST_FIXES
+) -> Report:
+    """Every finding gets its first fix before any gets a second, and the worst findings come first."""
+    findings = list(run.report.findings)
+    mendable = {index: raised for index, raised in enumerate(run.raised) if _has_proposals(raised)}
+    if not mendable:
+        return run.report
+    from qlint.fixes.search import Search
+
+    search = Search(run, budget or Budget(), safe_only=safe_only)
+    searches = {index: search.fixes(raised) for index, raised in mendable.items()}
+    for _ in range(most):
+        for done, (index, fixes) in enumerate(searches.items()):
+            run.request.progress("checking fixes", done, len(searches))
+            findings[index] = _with_next(findings[index], fixes)
+    return replace(run.report, findings=tuple(findings))
+
+
+def _has_proposals(raised: Raised) -> bool:
+    first = raised.occurrences[0]
+    return first.analysis is not None and first.problem.proposals is not None
+
+
+def _with_next(finding: Finding, fixes: Iterator[Fix]) -> Finding:
+    try:
+        fix = next(fixes, None)
+    except Exception as error:
+        # The finding and the verdicts stand without a fix, so this does not fail the run.
+        return replace(finding, notes=(*finding.notes, f"a fix could not be checked: {describe(error)}"))
+    return replace(finding, fixes=(*finding.fixes, fix)) if fix else finding

@@ -1,0 +1,167 @@
+"""The part of a cluster that has to be solved again after an edit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from qlint.analysis import Analysis
+from qlint.core import kinds
+from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.fixes import trees
+from qlint.kube.controllers import TEMPLATE_PATHS
+from qlint.kueue.keys import DEFAULT_QUEUE
+
+SMALL_CLUSTER = 40
+"""Up to this many objects, finding a part costs more than it saves."""
+
+_QUEUE_KINDS = (*trees.TREE_KINDS, kinds.LOCAL_QUEUE)
+_GROUPED_KINDS = (kinds.POD, kinds.KUEUE_WORKLOAD)
+_NAMESPACE_WIDE_KINDS = (kinds.LIMIT_RANGE, kinds.RESOURCE_QUOTA, kinds.TRAINING_RUNTIME, *_QUEUE_KINDS)
+
+Changes = Mapping[Manifest, Manifest]
+"""Each edited object of a cluster, with what it has become."""
+
+
+class Region(NamedTuple):
+    manifests: Sequence[Manifest]
+    """What to solve, in input order and not yet edited."""
+    judged: Collection[Manifest]
+    """All whose verdict the edit may change. The others are there only for their sake."""
+    is_whole: bool = False
+
+
+class _Index(NamedTuple):
+    position: dict[Manifest, int]
+    by_ref: dict[Ref, list[Manifest]]
+    by_name: dict[str, list[Ref]]
+    """Queues, which an edit may come to name."""
+    by_namespace: dict[str, list[Ref]]
+    shared_in: dict[str, list[Ref]]
+    """By namespace, what its workloads may need without the graph showing it. Under "", what any may."""
+
+
+class Regions:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._graph = analysis.graph
+
+    def around(self, changes: Changes, targets: Iterable[Manifest]) -> Region:
+        """`targets` are judged too, whether or not the edit seems to reach them."""
+        everything = self._analysis.cluster.manifests
+        whole = Region(everything, everything, is_whole=True)
+        if len(everything) <= SMALL_CLUSTER:
+            return whole
+        judged = {target.ref for target in targets}
+        named: list[Ref] = []
+        for old, new in changes.items():
+            reached = self._reach(old, new)
+            if reached is None:
+                return whole
+            judged |= reached
+            words = Counter(_words(new.data)) - Counter(_words(old.data))
+            named += [ref for word in words for ref in self._index.by_name[word] if _can_name(new.ref, ref)]
+        kept = self._with_needs([*judged, *named])
+        manifests = sorted(self._manifests(kept), key=self._index.position.__getitem__)
+        return Region([*manifests, *trees.stand_ins(self._analysis, kept)], self._manifests(judged))
+
+    def _reach(self, old: Manifest, new: Manifest) -> set[Ref] | None:
+        """Whose verdicts may change with this object. `None` is anybody's."""
+        ref, kind = old.ref, old.ref.kind
+        if kind in trees.TREE_KINDS:
+            refused = self._analysis.verdict(old) == "rejected"
+            moved = new.ref != ref or trees.parent_named(old) != trees.parent_named(new)
+            if moved or (refused and kind == kinds.COHORT):
+                return None
+            shares = refused or trees.shared_terms(old) != trees.shared_terms(new)
+            return self._with_dependents([ref, *self._graph.ancestors(ref)][-1:] if shares else [ref])
+        if kind == kinds.NAMESPACE or (kind in _NAMESPACE_WIDE_KINDS and ref.namespace != UNSET_NAMESPACE):
+            return self._with_dependents([ref, *self._index.by_namespace[ref.namespace or ref.name]])
+        if self._stands_alone(old):
+            return {ref}
+        if ref.namespace and old in self._analysis.outcomes:
+            return self._with_dependents([ref, new.ref, *self._index.shared_in[ref.namespace]])
+        return None
+
+    def _with_dependents(self, refs: Iterable[Ref]) -> set[Ref]:
+        return _closure(refs, lambda ref: self._graph.network.pred.get(ref, ()))
+
+    def _with_needs(self, refs: Iterable[Ref]) -> set[Ref]:
+        entered: set[str] = set()
+
+        def needs(ref: Ref) -> Iterator[Ref]:
+            edges = self._graph.network.succ.get(ref, {})
+            yield from (target for target, edge in edges.items() if edge["relation"] != "allows")
+            if ref.kind in trees.TREE_KINDS:
+                yield from trees.companions(self._analysis, ref)
+            if ref.namespace not in entered:
+                entered.add(ref.namespace)
+                yield Ref(kinds.NAMESPACE, ref.namespace)
+                yield from self._index.shared_in[ref.namespace]
+
+        return _closure([*refs, *self._index.shared_in[""], *self._index.shared_in[UNSET_NAMESPACE]], needs)
+
+    def _manifests(self, refs: Iterable[Ref]) -> list[Manifest]:
+        return [manifest for ref in refs for manifest in self._index.by_ref.get(ref, ())]
+
+    def _stands_alone(self, manifest: Manifest) -> bool:
+        """A workload that no other needs: each is judged alone."""
+        ref = manifest.ref
+        if not ref.namespace or ref.kind in _NAMESPACE_WIDE_KINDS or ref.kind in _GROUPED_KINDS:
+            return False
+        if ref.kind.group in (kinds.SCHEDULING, kinds.VOLCANO) or ref.kind == kinds.VOLCANO_COMMAND:
+            return False
+        is_workload = manifest in self._analysis.outcomes or ref.kind in TEMPLATE_PATHS
+        return is_workload and not self._graph.targets(ref, "group")
+
+    @cached_property
+    def _index(self) -> _Index:
+        manifests = self._analysis.cluster.manifests
+        index = _Index(
+            {manifest: position for position, manifest in enumerate(manifests)},
+            by_ref=defaultdict(list),
+            by_name=defaultdict(list),
+            by_namespace=defaultdict(list),
+            shared_in=defaultdict(list),
+        )
+        for manifest in manifests:
+            ref = manifest.ref
+            index.by_ref[ref].append(manifest)
+            index.by_namespace[ref.namespace].append(ref)
+            if ref.kind in _QUEUE_KINDS:
+                index.by_name[ref.name].append(ref)
+            elif ref.kind == kinds.VOLCANO_COMMAND:
+                index.shared_in[""].append(ref)
+            elif ref.kind != kinds.NAMESPACE and not self._stands_alone(manifest):
+                index.shared_in[ref.namespace].append(ref)
+            if ref.kind == kinds.LOCAL_QUEUE and ref.name == DEFAULT_QUEUE:
+                index.shared_in[ref.namespace].append(ref)
+        return index
+
+
+def _can_name(source: Ref, target: Ref) -> bool:
+    return UNSET_NAMESPACE in (source.namespace, target.namespace) or target.namespace in (
+        "",
+        source.namespace,
+    )
+
+
+def _closure(start: Iterable[Ref], neighbours: Callable[[Ref], Iterable[Ref]]) -> set[Ref]:
+    found = set(start)
+    pending = list(found)
+    while pending:
+        fresh = set(neighbours(pending.pop())) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
+def _words(data: Any) -> Iterator[str]:
+    """Every string value, and each part of one such as `cluster/team`."""
+    pending = [data]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            yield from value.split("/")
+        elif isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
