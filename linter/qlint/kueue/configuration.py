@@ -13,7 +13,7 @@ from qlint.kube.quantities import Resources, parse_resources
 from qlint.kube.selectors import Selector, parse_selector
 
 DEFAULT_STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
-_SECTIONS_READ = (
+SECTIONS_READ = (
     "fairSharing",
     "featureGates",
     "integrations",
@@ -76,7 +76,7 @@ def parse_configuration(data: Data, source: Source) -> Configuration:
 
     selector = data.get("managedJobsNamespaceSelector")
     pod_options = map_at(data, "integrations", "podOptions")
-    placeholder = PLACEHOLDER.search(" ".join(_texts([data.get(name) for name in _SECTIONS_READ])))
+    placeholder = PLACEHOLDER.search(" ".join(_texts([data.get(name) for name in SECTIONS_READ])))
     return Configuration(
         source=source,
         doubt=f"in Kueue's Configuration, {unfilled(placeholder[0]).reason}" if placeholder else None,

@@ -63,7 +63,8 @@ class Discovery:
         """An OperatorCondition or a ClusterServiceVersion has the version in its name."""
         text = manifest.ref.name
         if manifest.ref.kind.name == "Subscription":
-            text = f"{text_at(manifest.spec, 'name')}.{text_at(manifest.spec, 'channel').removeprefix('stable-')}"
+            channel = text_at(manifest.spec, "channel").removeprefix("stable-")
+            text = f"{text_at(manifest.spec, 'name')}.{channel}"
         if found := _OPERATOR.fullmatch(text):
             self.operator_version = found[1]
 

@@ -60,6 +60,8 @@ class PodGroupIncomplete(Cause, frozen=True, kw_only=True, cache_hash=True):
     group: str
     present: int
     total: int
+    totals: tuple[tuple[Manifest, KeyPath], ...]
+    """Each place where the total is written."""
 
 
 class PodGroupDisagrees(Cause, frozen=True, kw_only=True, cache_hash=True):

@@ -39,6 +39,13 @@ def read_job(manifest: Manifest, store: Store, installation: Installation) -> Jo
     return _read(manifest, kind, kind.root, store, installation)
 
 
+def stored_jobs(store: Store, installation: Installation) -> list[Job]:
+    """In input order."""
+    manifests = [manifest for kind in job_kinds() for manifest in store.of_kind(kind)]
+    manifests.sort(key=lambda manifest: manifest.order)
+    return [job for manifest in manifests if (job := read_job(manifest, store, installation))]
+
+
 def _read(manifest: Manifest, kind: JobKind, root: KeyPath, store: Store, installation: Installation) -> Job:
     labels_path = (*root, "metadata", "labels")
     labels = labels_at(manifest.data, *labels_path)
@@ -103,7 +110,7 @@ def _has_queued_owner(manifest: Manifest) -> bool:
     return False
 
 
-def _is_enabled(job: Job) -> bool:
+def is_enabled(job: Job) -> bool:
     return job.installation.lists(job.kind.framework) or job.installation.lists_external(job.kind.kind)
 
 
@@ -156,7 +163,7 @@ def manage(job: Job) -> Managed | Outcome:
             return replace(decision, job=_pod_of(job, queued=True))
         return decision
     # An operator's job is queued whole or not at all; only Kubernetes' own controllers leave it to the Pods.
-    if job.kind.pod_template and (job.kind.suspend_path is None or not _is_enabled(job)):
+    if job.kind.pod_template and (job.kind.suspend_path is None or not is_enabled(job)):
         by_pod = _manage(_pod_of(job, queued=False), job)
         if isinstance(by_pod, Managed) or (by_pod.causes and not decision.causes):
             return by_pod
@@ -183,7 +190,7 @@ def _manage(job: Job, owner: Job) -> Managed | Outcome:
     claimed = _is_suspended_by_webhook(job)
     if claimed is False:
         return Outcome(job.manifest, "unmanaged")
-    if not _is_enabled(job):
+    if not is_enabled(job):
         return _without_integration(job, owner)
     selected = _is_reconciled(job)
     if selected is False:

@@ -72,6 +72,9 @@ def group_holds(name: str, members: Sequence[Member]) -> Iterator[Cause]:
             group=name,
             present=present,
             total=total,
+            totals=tuple(
+                (one.pod.manifest, one.pod.annotation_path(keys.POD_GROUP_TOTAL)) for one in members
+            ),
             doubt="a Pod with generateName may be created several times"
             if repeatable
             else first.store.doubt_all(kinds.POD, first.namespace),

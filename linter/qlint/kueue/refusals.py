@@ -73,7 +73,7 @@ class RayAutoscales(KueueRefusal, frozen=True, kw_only=True, cache_hash=True):
 
 
 class RayStartParamsMissing(KueueRefusal, frozen=True, kw_only=True, cache_hash=True):
-    pass
+    groups: tuple[KeyPath, ...]
 
 
 class RuntimeMissing(KueueRefusal, frozen=True, kw_only=True, cache_hash=True):

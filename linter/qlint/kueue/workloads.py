@@ -23,8 +23,7 @@ from qlint.kueue.holds import (
 )
 from qlint.kueue.installation import Installation
 from qlint.kueue.job import Job, Role
-from qlint.kueue.jobs import job_kinds
-from qlint.kueue.management import Managed, manage, read_job
+from qlint.kueue.management import Managed, manage, stored_jobs
 from qlint.kueue.pod_groups import Member
 from qlint.kueue.priorities import Priorities
 from qlint.kueue.requests import Defaults, bound_holds, charged, in_thousandths
@@ -47,10 +46,8 @@ def build_workloads(store: Store, installation: Installation) -> Workloads:
     builder = _Builder(store, installation)
     for manifest in store.of_kind(kinds.KUEUE_WORKLOAD):
         builder.add_written(manifest)
-    manifests = [manifest for kind in job_kinds() for manifest in store.of_kind(kind)]
-    for manifest in sorted(manifests, key=lambda each: each.order):
-        if job := read_job(manifest, store, installation):
-            builder.add_job(manage(job))
+    for job in stored_jobs(store, installation):
+        builder.add_job(manage(job))
     return builder.finish()
 
 

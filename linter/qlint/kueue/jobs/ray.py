@@ -10,6 +10,7 @@ from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import count_or, flag_at, map_at, maps_at, text_at, value_at
 from qlint.core.manifests import Manifest
 from qlint.core.unknown import Unknown, has_placeholder, larger, unfilled
+from qlint.core.wording import listed
 from qlint.kube.pods import Container, PodTemplate, parse_container
 from qlint.kube.quantities import parse_resources
 from qlint.kube.requests import raise_to
@@ -124,15 +125,12 @@ def _cluster_refusals(job: Job) -> Iterator[KueueRefusal]:
 
 
 def _start_params_refusals(job: Job, at: KeyPath, worker_groups: int) -> Iterator[KueueRefusal]:
-    for group in (("headGroupSpec",), *(("workerGroupSpecs", index) for index in range(worker_groups))):
-        if job.value(*at, *group, "rayStartParams") is None:
-            name = job.value(*at, *group, "groupName")
-            owner = f"worker group {name}" if name else "the head group"
-            yield RayStartParamsMissing(
-                subject=job.manifest,
-                path=(*at, *group),
-                detail=f"{owner} has no rayStartParams, which Kueue's webhook turns into a null",
-            )
+    groups = [(*at, "headGroupSpec"), *((*at, "workerGroupSpecs", index) for index in range(worker_groups))]
+    if lacking := tuple(group for group in groups if job.value(*group, "rayStartParams") is None):
+        names = listed(job.value(*group, "groupName") or "head" for group in lacking)
+        which = f"groups {names} have" if lacking[1:] else f"group {names} has"
+        detail = f"{which} no rayStartParams, which Kueue's webhook turns into a null that KubeRay refuses"
+        yield RayStartParamsMissing(subject=job.manifest, path=lacking[0], detail=detail, groups=lacking)
 
 
 def _autoscaling_fault(job: Job) -> str | None:

@@ -1,0 +1,117 @@
+"""Jobs that wait for something other than quota."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from qlint.core.documents import KeyPath
+from qlint.core.wording import counted
+from qlint.kueue import holds, keys
+from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue, rule
+from qlint_rules.kueue._dangling import absent, dangling_problem, missing
+from qlint_rules.kueue._job_samples import QUEUED, batch_job, manifest
+from qlint_rules.kueue._samples import QUEUES, documents
+
+
+def _group_of_one(total: int) -> str:
+    pod = manifest(
+        "v1",
+        "Pod",
+        "containers: [{name: main, image: app, resources: {limits: {cpu: 1}}}]",
+        labels=f"{QUEUED}, {keys.POD_GROUP}: trainers",
+        annotations=f'{keys.POD_GROUP_TOTAL}: "{total}"',
+    )
+    return documents(QUEUES, pod)
+
+
+@rule(
+    name="pod-group-incomplete",
+    severity="error",
+    summary="A pod group has fewer Pods than its total, or Pods that disagree on the total or the queue.",
+    why="""Kueue gates each Pod, and makes the group's Workload only once `pod-group-total-count` of them
+exist and agree. Until then none of them runs. The replicas of a Deployment count as Pods.
+""",
+    failing=_group_of_one(2),
+    passing=_group_of_one(1),
+)
+def pod_group_incomplete(analysis: Analysis) -> Iterator[Problem]:
+    for short, affected in analysis.causes(holds.PodGroupIncomplete):
+        yield Problem(
+            f"pod group {short.group} has {short.present} of its {counted(short.total, 'Pod')},"
+            f" and Kueue holds {'it' if short.present == 1 else 'them'} until the rest exist",
+            Mark(short.subject, short.path, f"only {short.present} in the inputs"),
+            affects=affected,
+            doubt=short.doubt,
+            severity="note" if short.doubt else None,
+            proposals=partial(_set_on_all, short.totals, str(short.present), "the total count"),
+        )
+    for cause, affected in analysis.causes(holds.PodGroupDisagrees):
+        field = cause.key.removeprefix(keys.PREFIX)
+        yield Problem(
+            f"pod group {cause.group} gets no Workload:"
+            f" {field} is {cause.value} on {cause.subject.ref.title},"
+            f" and {cause.first_value} on {cause.first.ref.title}",
+            Mark(cause.subject, cause.path, f"{cause.value} here"),
+            related=[Mark(cause.first, cause.first_path, f"{cause.first_value} here")],
+            affects=affected,
+            doubt=cause.doubt,
+            proposals=partial(_agree, cause, field),
+        )
+
+
+def _set_on_all(places: tuple[tuple[Manifest, KeyPath], ...], value: str, what: str) -> Iterator[Proposal]:
+    yield Proposal(f"set {what} to {value}", tuple(SetValue(pod, path, value) for pod, path in places))
+
+
+def _agree(cause: holds.PodGroupDisagrees, field: str) -> Iterator[Proposal]:
+    yield from _set_on_all(
+        ((cause.subject, cause.path),), cause.first_value, f"{field} of {cause.subject.ref.name}"
+    )
+    yield from _set_on_all(
+        ((cause.first, cause.first_path),), cause.value, f"{field} of {cause.first.ref.name}"
+    )
+
+
+@rule(
+    name="prebuilt-workload-unusable",
+    severity="error",
+    summary="A job names a prebuilt Workload that is missing, or that describes other pods.",
+    why="""With `kueue.x-k8s.io/prebuilt-workload-name`, Kueue makes no Workload of its own, and the job
+waits for that one. If its counts or containers differ from the job's, Kueue marks it finished and the job
+never starts. The API server fills in fields such as `imagePullPolicy` on a Job, so the Workload must spell
+them out.
+""",
+    failing=documents(QUEUES, batch_job(labels=f"{QUEUED}, {keys.PREBUILT_WORKLOAD}: reserved")),
+    passing=documents(QUEUES, batch_job()),
+)
+def prebuilt_workload_unusable(analysis: Analysis) -> Iterator[Problem]:
+    for gap in missing(analysis, holds.PrebuiltWorkloadMissing):
+        yield dangling_problem(
+            gap, f"{gap.subject.ref.title} waits for {gap.target.title}, which {absent(gap)}"
+        )
+    for cause, affected in analysis.causes(holds.PrebuiltWorkloadDiffers):
+        yield Problem(
+            f"{cause.subject.ref.title} cannot use {cause.workload.ref.title}: {cause.difference}",
+            Mark(cause.subject, cause.path, "out of sync with the job"),
+            related=[Mark(cause.workload, ("spec", "podSets"), "must describe the same pods", "key")],
+            affects=affected,
+            doubt=cause.doubt,
+        )
+
+
+@rule(
+    name="workload-held",
+    severity="note",
+    summary="A workload is held on purpose, by an admission gate or by `active: false`.",
+    why="""Kueue leaves it out of its queue until somebody removes the annotation
+`kueue.x-k8s.io/admission-gated-by`, or sets `active` to `true`.
+""",
+    failing=documents(QUEUES, batch_job(annotations=f"{keys.ADMISSION_GATES}: example.com/approval")),
+    passing=documents(QUEUES, batch_job()),
+)
+def workload_held(analysis: Analysis) -> Iterator[Problem]:
+    for gated, affected in analysis.causes(holds.AdmissionGated):
+        message = f"{gated.subject.ref.title} is held until the admission gate {gated.gates} is removed"
+        yield Problem(message, Mark(gated.subject, gated.path, "held"), affects=affected)
+    for inactive, affected in analysis.causes(holds.WorkloadInactive):
+        message = f"{inactive.subject.ref.title} is held while active is false"
+        yield Problem(message, Mark(inactive.subject, inactive.path, "held"), affects=affected)
