@@ -1,10 +1,9 @@
 """Submit everything in input order."""
 
-from qlint.core.timeline import Timeline
 from qlint.graph import Graph
 from qlint.volcano.model import Model
-from qlint.volcano.solver import Solution
+from qlint.volcano.solver import Solution, solve
 
 
 def simulate(model: Model, graph: Graph) -> Solution:
-    return Solution(model, timeline=Timeline())
+    return solve(model, graph)

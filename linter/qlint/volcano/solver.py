@@ -1,24 +1,54 @@
-"""Judge each workload alone."""
+"""Store all queues, then judge each workload alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from qlint.core.outcomes import Ceiling, Outcome
 from qlint.core.timeline import Timeline
 from qlint.graph import Graph
+from qlint.volcano.ceilings import ceilings_of, ready_queues
+from qlint.volcano.entry import Entry
 from qlint.volcano.model import Model
+from qlint.volcano.scheduler import Scheduler
+from qlint.volcano.state import ClusterState
+
+_PLUGINS = {
+    "hierarchical-capacity": "the hierarchical capacity plugin",
+    "capacity": "the flat capacity plugin",
+    "proportion": "the proportion plugin",
+    "none": "no queue plugin",
+}
 
 
 class Solution(Struct, frozen=True):
     model: Model
-    outcomes: Sequence[Outcome] = ()
-    assumptions: Sequence[str] = ()
+    state: ClusterState
+    """The queues that ended up stored, with their readiness and room."""
+    outcomes: Sequence[Outcome]
     timeline: Timeline | None = None
 
-    def ceilings(self) -> Iterable[Ceiling]:
-        return ()
+    @property
+    def assumptions(self) -> Sequence[str]:
+        if not self.model.is_used:
+            return ()
+        installation = self.model.installation
+        plugin = _PLUGINS[installation.config.queue_plugin]
+        return (f"Volcano 1.16 with {plugin}{' (assumed)' if installation.config_assumed else ''}",)
+
+    def ceilings(self) -> Iterator[Ceiling]:
+        for queue in ready_queues(self.state):
+            yield from ceilings_of(queue, self.state)
 
 
 def solve(model: Model, graph: Graph) -> Solution:
-    return Solution(model)
+    state = ClusterState(model, graph)
+    state.apply((*model.queues.values(), *model.commands))
+    state.finish()
+    outcomes = [*state.queue_outcomes(), *model.strays]
+    entry, scheduler = Entry(state), Scheduler(state)
+    for gang in model.gangs:
+        if not gang.manifest.context:
+            ruling, stopped = entry.check(gang)
+            outcomes.append(stopped or scheduler.judge(gang, ruling))
+    return Solution(model, state, outcomes)

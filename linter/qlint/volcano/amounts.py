@@ -1,0 +1,62 @@
+"""Which resources Volcano's scheduler counts, and how finely."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from qlint.core.unknown import Answer, Count, Unknown, has_placeholder
+from qlint.kube.quantities import MILLI, ONE, Resources, round_up
+
+Amounts = Mapping[str, int]
+
+
+@lru_cache(maxsize=256)
+def is_counted(resource: str) -> bool:
+    """`pods`, a bare `gpu` and the keys of a ResourceQuota are stored, and limit nothing."""
+    if resource.startswith(("count/", "requests.", "limits.")):
+        return False
+    return (
+        resource in ("cpu", "memory", "ephemeral-storage")
+        or resource.startswith(("hugepages-", "attachable-volumes-"))
+        or "/" in resource
+        or has_placeholder(resource)
+    )
+
+
+def as_scheduled(resource: str, amount: int) -> int:
+    return round_up(amount, ONE if resource == "memory" else MILLI)
+
+
+def counted(resources: Resources) -> dict[str, int]:
+    """The known, positive amounts that the scheduler counts."""
+    return {
+        resource: as_scheduled(resource, amount)
+        for resource, amount in resources.items()
+        if isinstance(amount, int) and amount > 0 and is_counted(resource)
+    }
+
+
+def unknown_among(resources: Resources) -> dict[str, Unknown]:
+    return {resource: amount for resource, amount in resources.items() if isinstance(amount, Unknown)}
+
+
+def total_of(lots: Iterable[tuple[Amounts, int]]) -> dict[str, int]:
+    """The sum over pairs of one pod's requests and a number of pods."""
+    total: dict[str, int] = {}
+    for requests, count in lots:
+        if count:
+            for resource, amount in requests.items():
+                total[resource] = total.get(resource, 0) + amount * count
+    return total
+
+
+def short_of(asked: Amounts, free: Amounts) -> list[str]:
+    """The resources that do not fit. One that `free` lacks is unlimited."""
+    return [resource for resource, amount in asked.items() if amount > free.get(resource, amount)]
+
+
+def exceeds(amount: Count, limit: Count) -> Answer:
+    if amount == limit or amount == 0:
+        return False
+    if isinstance(amount, Unknown):
+        return amount
+    return limit if isinstance(limit, Unknown) else amount > limit

@@ -1,0 +1,54 @@
+"""What each ready queue owns, and the most that one gang can get in it."""
+
+from collections.abc import Iterator
+
+from qlint.core.outcomes import Ceiling
+from qlint.core.unknown import Count, smaller
+from qlint.volcano.amounts import is_counted
+from qlint.volcano.names import ROOT
+from qlint.volcano.queues import Queue
+from qlint.volcano.room import Limit, Room, own_capability
+from qlint.volcano.state import ClusterState
+
+
+def ready_queues(state: ClusterState) -> Iterator[Queue]:
+    for ref, queue in state.model.queues.items():
+        if state.tree.queues.get(ref) is queue and not state.readiness.of(queue).ruling.failed:
+            yield queue
+
+
+def ceilings_of(queue: Queue, state: ClusterState) -> Iterator[Ceiling]:
+    """A queue owns what it deserves: `reclaim` wins that back. For a parent, its subtree shares the most."""
+    room = state.rooms.of(queue)
+    named = {*room.most, *room.unsure, *filter(is_counted, queue.deserved)} - {"cpu", "memory"}
+    for resource in ("cpu", "memory", *sorted(named)):
+        limit = _limit(resource, room, state)
+        most: Count | None = room.unsure.get(resource, limit.amount if limit else None)
+        own = queue.deserved.get(resource, 0)
+        holder = limit.holder if limit else queue
+        yield Ceiling(
+            queue.manifest,
+            None,
+            resource,
+            own if most is None or own == 0 else smaller(own, most),
+            most,
+            _field(resource, limit),
+            holder.ref if holder else ROOT,
+        )
+
+
+def _limit(resource: str, room: Room, state: ClusterState) -> Limit | None:
+    limit = room.most.get(resource)
+    if not state.nodes.all or state.nodes.doubt:
+        return limit
+    total = state.nodes.total.get(resource, 0)
+    return limit if limit and limit.amount <= total else Limit(total, None)
+
+
+def _field(resource: str, limit: Limit | None) -> str:
+    if limit is None:
+        return "capability"
+    if limit.holder is None:
+        return "allocatable"
+    whole = own_capability(limit.holder).get(resource, limit)
+    return "capability" if whole.amount == limit.amount else "capability less guarantees"

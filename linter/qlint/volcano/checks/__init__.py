@@ -1,0 +1,1 @@
+"""What the webhooks check in one object, whatever else the cluster holds."""

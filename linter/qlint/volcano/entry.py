@@ -1,0 +1,91 @@
+"""Whether a workload's queue takes it at all."""
+
+from collections.abc import Iterator
+
+from qlint.core import kinds
+from qlint.core.manifests import Ref
+from qlint.core.outcomes import Outcome
+from qlint.core.unknown import has_placeholder
+from qlint.volcano.causes import (
+    DefaultQueueShut,
+    Fault,
+    PriorityClassMissing,
+    QueueMissing,
+    QueueNotLeaf,
+    Ruling,
+    weigh,
+)
+from qlint.volcano.gang import Gang, QueueName
+from qlint.volcano.names import DEFAULT
+from qlint.volcano.queues import PARENT, Queue
+from qlint.volcano.state import ClusterState
+from qlint.volcano.webhooks import gate_off
+
+
+class Entry:
+    """The webhooks check a Job's queue, and then that of every PodGroup, whoever makes it."""
+
+    def __init__(self, state: ClusterState) -> None:
+        self._state = state
+        self._tree = state.tree
+        self._installation = state.model.installation
+        self._not_leaves: dict[Ref, QueueNotLeaf] = {}
+
+    def check(self, gang: Gang) -> tuple[Ruling, Outcome | None]:
+        """The ruling, and the outcome if it keeps the gang from the scheduler."""
+        manifest, runs = gang.manifest, self._installation.runs
+        faults: list[Fault] = []
+        refused = False
+        if manifest.ref.kind == kinds.POD:
+            faults += (hold for hold in gang.holds if isinstance(hold, PriorityClassMissing))
+            refused = weigh(faults).failed
+        if gang.form in ("job", "cron-job") and runs("/jobs/validate", manifest.ref.namespace):
+            faults += self._faults(gang.named_queue, leaves_only=True)
+            refused = gang.form == "job" and weigh(faults).failed
+            if gang.queue is not gang.named_queue and not refused:
+                faults += self._faults(gang.queue, leaves_only=False)
+        else:
+            faults += self._faults(gang.queue, leaves_only=False)
+            refused |= gang.form == "pod-group" and runs("/podgroups/validate", manifest.ref.namespace)
+        ruling = weigh(faults)
+        if not ruling.failed and gang.queue.ref in self._tree.queues:
+            return ruling, None
+        if not refused:
+            ruling = weigh((*faults, *gang.holds))
+        return ruling, ruling.outcome(manifest, "unknown", "rejected" if refused else "blocked")
+
+    def awaited(self, gang: Gang) -> Ref | None:
+        """The declared queue that is absent now, and whose arrival may let the gang in."""
+        queue = self._tree.queues.get(gang.queue.ref)
+        absent = self._state.readiness.of(queue).gap if queue else gang.queue.ref
+        return absent if absent in self._state.model.queues else None
+
+    def _faults(self, name: QueueName, *, leaves_only: bool) -> Iterator[Fault]:
+        ref, tree = name.ref, self._tree
+        queue = tree.queues.get(ref)
+        if queue is None:
+            yield from tree.why_absent(ref) or [self._missing(name)]
+            return
+        ruling = self._state.readiness.of(queue).ruling
+        yield from ruling.faults
+        if not ruling.failed and (tree.has_local_child(ref) or (leaves_only and tree.children(ref))):
+            yield self._not_leaf(name, queue)
+        elif queue.is_local and "admission" in self._installation.ungated:
+            yield gate_off(self._installation, "admission", queue.manifest)
+
+    def _missing(self, name: QueueName) -> Fault:
+        ref = name.ref
+        if ref.kind == kinds.NAMESPACE_QUEUE and "admission" in self._installation.ungated:
+            return gate_off(self._installation, "admission", name.source)
+        malformed = "/" in ref.name and not has_placeholder(ref.name)
+        doubt = None if malformed else self._tree.doubt(ref)
+        return QueueMissing(subject=name.source, path=name.path, queue=ref, doubt=doubt)
+
+    def _not_leaf(self, name: QueueName, queue: Queue) -> Fault:
+        children = self._tree.children(queue.ref)
+        certain = next((child for child in children if child.ref not in self._tree.doubts), None)
+        doubt = None if certain else weigh(self._tree.doubts[children[0].ref]).doubt
+        if queue.ref == DEFAULT:
+            return DefaultQueueShut(subject=(certain or children[0]).manifest, path=PARENT, doubt=doubt)
+        cause = QueueNotLeaf(subject=name.source, path=name.path, queue=queue, doubt=doubt)
+        return self._not_leaves.setdefault(queue.ref, cause)

@@ -1,0 +1,171 @@
+"""The queues that are stored so far."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+from qlint.core.manifests import Manifest, Ref
+from qlint.core.unknown import Unknown
+from qlint.graph import Graph
+from qlint.volcano.amounts import exceeds
+from qlint.volcano.causes import Fault, ParentCycle, ParentMissing
+from qlint.volcano.model import Model
+from qlint.volcano.queues import PARENT, SHARES, Bound, Queue
+
+T = TypeVar("T")
+
+
+class Shares:
+    """What some siblings are guaranteed and deserve together."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Bound, str], int] = {}
+        self._unknown: dict[tuple[Bound, str], Unknown] = {}
+
+    def add(self, child: Queue) -> None:
+        for bound in SHARES:
+            for resource, amount in child.bound(bound).items():
+                if isinstance(amount, Unknown):
+                    self._unknown[bound, resource] = amount
+                else:
+                    self._known[bound, resource] = self._known.get((bound, resource), 0) + amount
+
+    def plus(self, child: Queue) -> "Shares":
+        joined = Shares()
+        joined._known, joined._unknown = dict(self._known), dict(self._unknown)
+        joined.add(child)
+        return joined
+
+    def excesses(self, parent: Queue, *, unset: int | None) -> Iterator[tuple[Bound, str] | Unknown]:
+        """`unset` is the limit for a resource that the parent leaves out."""
+        for key in self._known | self._unknown:
+            limit = parent.bound(key[0]).get(key[1], unset)
+            above = False if limit is None else exceeds(self._known.get(key, 0), limit)
+            if above is True:
+                yield key
+            elif isinstance(above, Unknown):
+                yield above
+            elif limit is not None and key in self._unknown:
+                yield self._unknown[key]
+
+
+class QueueTree:
+    """A NamespaceQueue may be stored before its parent, or without one."""
+
+    def __init__(self, model: Model, graph: Graph) -> None:
+        self.queues: dict[Ref, Queue] = {}
+        self.refused: dict[Ref, tuple[Fault, ...]] = {}
+        self.doubts: dict[Ref, tuple[Fault, ...]] = {}
+        """Why a queue that is taken as stored may be refused all the same."""
+        self.closed: dict[Ref, Manifest] = {}
+        self.shares: dict[Ref, Shares] = defaultdict(Shares)
+        """Of each queue's children, of both kinds."""
+        self._model = model
+        self._graph = graph
+        self._children: dict[Ref, list[Queue]] = defaultdict(list)
+        self._with_local_children: set[Ref] = set()
+        self._rings: dict[Ref, frozenset[Ref]] = {}
+        self._cycles: dict[Ref, ParentCycle] = {}
+        self._stored_of_ring: Counter[Ref] = Counter()
+        for queue in model.built_in:
+            self.add(queue)
+
+    def add(self, queue: Queue) -> None:
+        if (earlier := self.queues.get(queue.ref)) and earlier.parent:
+            self._children[earlier.parent].remove(earlier)
+        self.queues[queue.ref] = queue
+        if queue.parent:
+            self._children[queue.parent].append(queue)
+            self.shares[queue.parent].add(queue)
+            if queue.is_local:
+                self._with_local_children.add(queue.parent)
+        if queue.is_local and (ring := self.declared_ring(queue.ref)):
+            self._stored_of_ring[ring[0]] += 1
+
+    def children(self, parent: Ref) -> list[Queue]:
+        return self._children.get(parent, [])
+
+    def has_local_child(self, parent: Ref) -> bool:
+        return parent in self._with_local_children
+
+    def parent(self, queue: Queue) -> Queue | None:
+        """`None` at the top, below a gap, and on a ring."""
+        above = self.queues.get(queue.parent) if queue.parent else None
+        return None if above is None or self.is_on_ring(queue) else above
+
+    def upwards(self, queue: Queue | None) -> Iterator[Queue]:
+        """The queue and its ancestors."""
+        while queue is not None:
+            yield queue
+            queue = self.parent(queue)
+
+    def downwards(self, queue: Queue) -> Iterator[list[Queue]]:
+        """The stored queues below one that is on no ring, level by level."""
+        level = self.children(queue.ref)
+        while level:
+            yield level
+            level = [child for parent in level for child in self.children(parent.ref)]
+
+    def declared_ring(self, ref: Ref) -> tuple[Ref, ...] | None:
+        """The ring of parents that the manifests put `ref` on, whichever of them are stored."""
+        ring = self._graph.ring_above(ref)
+        if ring is None:
+            return None
+        if ring[0] not in self._rings:
+            self._rings[ring[0]] = frozenset(ring)
+        return ring if ref in self._rings[ring[0]] else None
+
+    def unstored_of_ring(self, queue: Queue) -> int | None:
+        ring = self.declared_ring(queue.ref)
+        return len(ring) - self._stored_of_ring[ring[0]] if ring else None
+
+    def is_on_ring(self, queue: Queue) -> bool:
+        return bool(self._stored_of_ring) and self.unstored_of_ring(queue) == 0
+
+    def cycle(self, queue: Queue) -> ParentCycle:
+        """One cause for a whole ring, at the first member that asks."""
+        ring = self.declared_ring(queue.ref)
+        assert ring is not None
+        if ring[0] not in self._cycles:
+            start = ring.index(queue.ref)
+            turned = ring[start:] + ring[:start]
+            self._cycles[ring[0]] = ParentCycle(subject=queue.manifest, path=PARENT, ring=turned)
+        return self._cycles[ring[0]]
+
+    def why_absent(self, ref: Ref) -> tuple[Fault, ...]:
+        """Empty for a queue that nothing declares, or that is still to come."""
+        return self.refused.get(ref) or self._model.store.refusals_of(ref)
+
+    def doubt(self, ref: Ref) -> str | None:
+        """Why an absent queue may exist all the same."""
+        return None if ref in self._model.queues else self._model.store.doubt(ref)
+
+    def orphaned(self, queue: Queue) -> tuple[Fault, ...]:
+        parent = queue.parent
+        assert parent is not None
+        return self.why_absent(parent) or (
+            ParentMissing(subject=queue.manifest, path=PARENT, parent=parent, doubt=self.doubt(parent)),
+        )
+
+
+class Inherited(Generic[T]):
+    """A value that each queue derives from its parent's. It is worked out once, and without recursion."""
+
+    def __init__(self, tree: QueueTree, derive: Callable[[Queue, T | None], T]) -> None:
+        self._tree = tree
+        self._derive = derive
+        self._values: dict[Ref, T] = {}
+
+    def of(self, queue: Queue) -> T:
+        if queue.ref not in self._values:
+            pending, value = [], None
+            for link in self._tree.upwards(queue):
+                if (value := self._values.get(link.ref)) is not None:
+                    break
+                pending.append(link)
+            for link in reversed(pending):
+                value = self._values[link.ref] = self._derive(link, value)
+        return self._values[queue.ref]
+
+    def forget(self) -> None:
+        self._values.clear()

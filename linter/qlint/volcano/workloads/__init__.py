@@ -1,0 +1,1 @@
+"""Each workload kind as a gang."""
