@@ -36,6 +36,8 @@ class QueueAdmission:
         """A workload that each queue holds. It keeps a first NamespaceQueue child out."""
         self.runners: dict[Ref, Manifest] = {}
         """A workload with Pods placed in each queue. It keeps a first child Queue out."""
+        self.outgrown: list[Ref] = []
+        """The queues that got a child although they hold a workload."""
         self._tree = tree
         self._installation = installation
         self._standings = Inherited(tree, _standing)
@@ -60,12 +62,16 @@ class QueueAdmission:
         elif self._installation.runs(webhook, queue.ref.namespace):
             yield from (fault for fault in amount_faults(queue) if isinstance(fault, Unknown))
             parent = self._tree.queues.get(queue.parent) if queue.parent else None
-            yield from self._local_faults(queue, parent) if queue.is_local else self._cluster_faults(queue, parent)
+            yield from (
+                self._local_faults(queue, parent) if queue.is_local else self._cluster_faults(queue, parent)
+            )
 
     def store(self, queue: Queue) -> None:
         if queue.ref in self._tree.queues:
             self._standings.forget()
         self._tree.add(queue)
+        if queue.parent and queue.parent in self.users:
+            self.outgrown.append(queue.parent)
         if queue.is_local:
             self._anchor(queue)
         elif queue.parent:
@@ -85,7 +91,9 @@ class QueueAdmission:
         if parent is None or parent.ref == ROOT:
             return
         above = self._standings.of(parent)
-        yield from depth_faults(self._tree, queue, above.depth + 1, self._installation.queue_depth, "admission")
+        yield from depth_faults(
+            self._tree, queue, above.depth + 1, self._installation.queue_depth, "admission"
+        )
         if (runner := self.runners.get(parent.ref)) and not self._tree.children(parent.ref):
             yield ParentInUse(subject=queue.manifest, path=PARENT, parent=parent, user=runner)
         yield from capability_faults(queue, above.capped_by)
@@ -158,7 +166,9 @@ def _standing(queue: Queue, above: _Standing | None) -> _Standing:
 def namespace_faults(queue: Queue, parent: Queue) -> Iterator[Fault]:
     allowed = parent.allows(queue.ref.namespace)
     if isinstance(allowed, Unknown):
-        yield Unknown(f"{parent.ref.title} may not allow the namespace of {queue.ref.title}: {allowed.reason}")
+        yield Unknown(
+            f"{parent.ref.title} may not allow the namespace of {queue.ref.title}: {allowed.reason}"
+        )
     elif not allowed:
         yield NamespaceNotAllowed(subject=queue.manifest, path=PARENT, parent=parent)
 
@@ -177,12 +187,19 @@ def capability_faults(queue: Queue, capped_by: Mapping[str, Queue]) -> Iterator[
 
 
 def depth_faults(
-    tree: QueueTree, queue: Queue, depth: int, limit: Count, program: Program, below: list[Queue] | None = None
+    tree: QueueTree,
+    queue: Queue,
+    depth: int,
+    limit: Count,
+    program: Program,
+    below: list[Queue] | None = None,
 ) -> Iterator[Fault]:
     if isinstance(limit, Unknown):
         yield from [limit] if depth > 1 else []
     elif depth > limit:
         parent = tree.queues.get(queue.parent) if queue.parent else None
-        above = [link for link in tree.upwards(parent) if link.is_local == queue.is_local and link.ref != ROOT]
+        above = [
+            link for link in tree.upwards(parent) if link.is_local == queue.is_local and link.ref != ROOT
+        ]
         chain = (*reversed(above), queue, *(below or ()))
         yield TooDeep(subject=queue.manifest, path=PARENT, chain=chain, limit=limit, program=program)

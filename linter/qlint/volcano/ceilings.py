@@ -1,6 +1,6 @@
 """What each ready queue owns, and the most that one gang can get in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from qlint.core.outcomes import Ceiling
 from qlint.core.unknown import Count, smaller
@@ -17,10 +17,10 @@ def ready_queues(state: ClusterState) -> Iterator[Queue]:
             yield queue
 
 
-def ceilings_of(queue: Queue, state: ClusterState) -> Iterator[Ceiling]:
+def ceilings_of(queue: Queue, state: ClusterState, also: Iterable[str] = ()) -> Iterator[Ceiling]:
     """A queue owns what it deserves: `reclaim` wins that back. For a parent, its subtree shares the most."""
     room = state.rooms.of(queue)
-    named = {*room.most, *room.unsure, *filter(is_counted, queue.deserved)} - {"cpu", "memory"}
+    named = {*also, *room.most, *room.unsure, *filter(is_counted, queue.deserved)} - {"cpu", "memory"}
     for resource in ("cpu", "memory", *sorted(named)):
         limit = _limit(resource, room, state)
         most: Count | None = room.unsure.get(resource, limit.amount if limit else None)

@@ -9,7 +9,6 @@ from qlint.core.unknown import has_placeholder
 from qlint.volcano.causes import (
     DefaultQueueShut,
     Fault,
-    PriorityClassMissing,
     QueueMissing,
     QueueNotLeaf,
     Ruling,
@@ -35,10 +34,6 @@ class Entry:
         """The ruling, and the outcome if it keeps the gang from the scheduler."""
         manifest, runs = gang.manifest, self._installation.runs
         faults: list[Fault] = []
-        refused = False
-        if manifest.ref.kind == kinds.POD:
-            faults += (hold for hold in gang.holds if isinstance(hold, PriorityClassMissing))
-            refused = weigh(faults).failed
         if gang.form in ("job", "cron-job") and runs("/jobs/validate", manifest.ref.namespace):
             faults += self._faults(gang.named_queue, leaves_only=True)
             refused = gang.form == "job" and weigh(faults).failed
@@ -46,7 +41,7 @@ class Entry:
                 faults += self._faults(gang.queue, leaves_only=False)
         else:
             faults += self._faults(gang.queue, leaves_only=False)
-            refused |= gang.form == "pod-group" and runs("/podgroups/validate", manifest.ref.namespace)
+            refused = gang.form == "pod-group" and runs("/podgroups/validate", manifest.ref.namespace)
         ruling = weigh(faults)
         if not ruling.failed and gang.queue.ref in self._tree.queues:
             return ruling, None

@@ -79,7 +79,9 @@ class Gang(Struct, frozen=True, kw_only=True, eq=False):
         present: dict[str, int] = {}
         for members, count in zip(self.members, counts, strict=True):
             present[members.role] = present.get(members.role, 0) + count
-        return next((role for role, least in self.role_minimums.items() if present.get(role, 0) < least), None)
+        return next(
+            (role for role, least in self.role_minimums.items() if present.get(role, 0) < least), None
+        )
 
     def is_whole(self, counts: Sequence[int]) -> bool:
         return sum(counts) >= self.needed and self.short_role(counts) is None

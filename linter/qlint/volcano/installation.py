@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from qlint.core import kinds
 from qlint.core.cluster import Cluster
@@ -63,6 +64,8 @@ class Installation(Struct, frozen=True, kw_only=True):
     config: SchedulerConfig
     config_file: ConfigFile | None
     config_assumed: bool
+    dispute: str | None = None
+    """Set where the inputs hold rival configurations."""
 
     def runs(self, webhook: str, namespace: str = "") -> bool:
         return webhook in self.webhooks and namespace not in self.exempt_namespaces
@@ -86,17 +89,18 @@ def read_installation(cluster: Cluster) -> Installation:
         components = {component.program: component for component in chart_components(chart)} | components
         files = _config_at(chart, (*CHART_VALUES, "scheduler_config_override")) + files
         stock = stock if map_at(chart.data, *CHART_VALUES).get("namespace_queue_enable") else CHART
-    return _install(cluster.settings, components, files[-1] if files else None, stock, chart is not None)
+    installation = _install(cluster.settings, components, files[-1] if files else None, stock, bool(chart))
+    if installation.config_assumed and (dispute := cluster.coverage.dispute(kinds.CONFIG_MAP)):
+        # Only a queue's own capability binds under all of them.
+        return replace(installation, config=CHART, dispute=dispute)
+    return installation
 
 
 def _config_at(manifest: Manifest, path: KeyPath) -> list[ConfigFile]:
     text = text_at(manifest.data, *path)
     if not text:
         return []
-    try:
-        document = next(iter(parse_text(text, manifest.origin.file)), None)
-    except ValueError:
-        document = None
+    document = next(iter(parse_text(text, manifest.origin.file)), None)
     written = parse_config(document.data if document else {})
     if has_placeholder(text) and (not document or any(map(has_placeholder, written.actions))):
         return []

@@ -20,7 +20,7 @@ from qlint.volcano.workloads.collect import Workloads
 QUEUE_KINDS = (kinds.QUEUE, kinds.NAMESPACE_QUEUE)
 
 
-class Command(Struct, frozen=True):
+class Command(Struct, frozen=True, eq=False):
     """It opens or closes a Queue."""
 
     manifest: Manifest

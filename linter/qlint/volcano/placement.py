@@ -89,7 +89,9 @@ class Nodes:
             return [Lot(index, None, count) for index, count in enumerate(counts) if count]
         needed = least_pods(gang, counts)
         spare = [count - least for count, least in zip(counts, needed, strict=True)]
-        largest_first = sorted(range(len(counts)), key=lambda index: -self.share(gang.members[index].requests))
+        largest_first = sorted(
+            range(len(counts)), key=lambda index: -self.share(gang.members[index].requests)
+        )
         trial: Usage = {}
         return [
             lot
@@ -101,7 +103,10 @@ class Nodes:
     def share(self, amounts: Amounts) -> float:
         """The largest part of the cluster that `amounts` take of any resource."""
         total = self.total
-        return max((min(amount, total[name]) / total[name] for name, amount in amounts.items() if name in total), default=0.0)
+        return max(
+            (min(amount, total[name]) / total[name] for name, amount in amounts.items() if name in total),
+            default=0.0,
+        )
 
     def _spread(self, members: Members, index: int, count: int, usage: Usage, trial: Usage) -> Iterator[Lot]:
         for node in self.open_to(members) if count else ():

@@ -95,7 +95,9 @@ class Readiness:
         yield "ParentConstraintViolation", self._overflow(queue)
         yield "QueueClosing", self._closure(queue)
 
-    def _chain_checks(self, queue: Queue, above: Status, depth: int) -> Iterator[tuple[str | None, Iterable[Fault]]]:
+    def _chain_checks(
+        self, queue: Queue, above: Status, depth: int
+    ) -> Iterator[tuple[str | None, Iterable[Fault]]]:
         if above.gap and above.gap.kind == queue.ref.kind:
             yield None, above.ruling.faults
         if above.reason in ("HierarchyCycle", "HierarchyDepthExceeded"):

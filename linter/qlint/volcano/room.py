@@ -73,7 +73,12 @@ class Rooms:
         whole = {resource: Limit(amount, None) for resource, amount in self._node_total.items()}
         promised = self._promised_among(None)
         share = _left_for(queue, whole, promised)
-        return Room(room.capability, _lower(room.own, share), _lower(room.most, share), {**promised.unsure, **room.unsure})
+        return Room(
+            room.capability,
+            _lower(room.own, share),
+            _lower(room.most, share),
+            {**promised.unsure, **room.unsure},
+        )
 
     def levels(self, queue: Queue) -> Iterator[tuple[Queue, Limits]]:
         """Each queue at which a Pod of this one is tested, with its limits."""
@@ -133,7 +138,9 @@ def own_capability(queue: Queue) -> dict[str, Limit]:
     return {
         resource: Limit(as_scheduled(resource, amount), queue)
         for resource, amount in queue.capability.items()
-        if isinstance(amount, int) and is_counted(resource) and (amount > 0 or resource not in ("cpu", "memory"))
+        if isinstance(amount, int)
+        and is_counted(resource)
+        and (amount > 0 or resource not in ("cpu", "memory"))
     }
 
 
@@ -148,7 +155,9 @@ def _left_for(queue: Queue, shared: Limits, promised: _Promised) -> Limits:
     return {
         resource: limit
         if resource in unknown
-        else Limit(max(limit.amount - promised.total.get(resource, 0), 0) + own.get(resource, 0), limit.holder)
+        else Limit(
+            max(limit.amount - promised.total.get(resource, 0), 0) + own.get(resource, 0), limit.holder
+        )
         for resource, limit in shared.items()
     }
 

@@ -36,7 +36,9 @@ class Scheduler:
         config = self._installation.config
         self.actions = frozenset(config.actions)
         self.enqueues = "enqueue" in self.actions
-        self.limits_enqueue = self.enqueues and any(config.uses(name, "enableJobEnqueued") for name in _QUEUE_PLUGINS)
+        self.limits_enqueue = self.enqueues and any(
+            config.uses(name, "enableJobEnqueued") for name in _QUEUE_PLUGINS
+        )
         self.limits_pods = any(config.uses(name, "enabledAllocatable") for name in _QUEUE_PLUGINS)
         self.keeps_gangs = config.uses("gang", "enableJobReady")
 
@@ -72,10 +74,20 @@ class Scheduler:
             return
         elif self.limits_enqueue and (short := short_of(asked, amounts_of(room.most))):
             yield self._priced_out(gang, queue, room, asked, short[0])
-        elif (most := nodes.overcommitted) is not None and short_of(asked, dict.fromkeys(asked, 0) | dict(most)):
-            yield from weigh(self._node_faults(gang, self.placeable(gang))).causes or [NodesTooSmall(
-                subject=gang.manifest, path=("spec", "minResources"), gang=gang, members=None, placed=0, needed=0, doubt=nodes.doubt,
-            )]
+        elif (most := nodes.overcommitted) is not None and short_of(
+            asked, dict.fromkeys(asked, 0) | dict(most)
+        ):
+            yield from weigh(self._node_faults(gang, self.placeable(gang))).causes or [
+                NodesTooSmall(
+                    subject=gang.manifest,
+                    path=("spec", "minResources"),
+                    gang=gang,
+                    members=None,
+                    placed=0,
+                    needed=0,
+                    doubt=nodes.doubt,
+                )
+            ]
 
     def _allocation_faults(self, gang: Gang, queue: Queue, room: Room) -> Iterator[Fault]:
         present = [members.count for members in gang.members]
@@ -181,6 +193,8 @@ class Scheduler:
 
     def _unsettled(self, gang: Gang, room: Room) -> Iterator[Unknown]:
         """A placeholder matters only where it meets a limit."""
+        if dispute := self._installation.dispute:
+            yield Unknown(dispute)
         for resource, unknown in gang.open_amounts.items():
             if resource in room.most or resource in room.unsure or self.state.nodes.all:
                 yield unknown
@@ -190,8 +204,13 @@ class Scheduler:
             if resource in room.unsure:
                 yield room.unsure[resource]
             elif resource not in room.most and resource not in ("cpu", "memory"):
-                for name in (*room.unsure, *(name for name, most in room.most.items() if amount > most.amount)):
-                    if name not in ("cpu", "memory") and isinstance(same := same_text(name, resource), Unknown):
+                for name in (
+                    *room.unsure,
+                    *(name for name, most in room.most.items() if amount > most.amount),
+                ):
+                    if name not in ("cpu", "memory") and isinstance(
+                        same := same_text(name, resource), Unknown
+                    ):
                         yield same
 
 

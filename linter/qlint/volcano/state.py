@@ -60,7 +60,12 @@ class ClusterState:
     def finish(self) -> None:
         """Give each queue that still waits for its parent the cause at the top of its chain."""
         tree = self.tree
-        stranded = {each.ref: each for waiting in self._waiting.values() for each in waiting if isinstance(each, Queue)}
+        stranded = {
+            each.ref: each
+            for waiting in self._waiting.values()
+            for each in waiting
+            if isinstance(each, Queue)
+        }
         for queue in sorted(stranded.values(), key=lambda each: each.manifest.order):
             chain = []
             link: Queue | None = queue

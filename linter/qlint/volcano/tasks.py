@@ -22,7 +22,11 @@ def parse_tasks(spec: Data, path: KeyPath) -> list[Task]:
         replicas, minimum = count_or(0, data, "replicas"), count_at(data, "minAvailable")
         if minimum is None:
             partitions = count_or(0, data, "partitionPolicy", "minPartitions")
-            minimum = replicas if partitions == 0 else partitions * count_or(1, data, "partitionPolicy", "partitionSize")
+            minimum = (
+                replicas
+                if partitions == 0
+                else partitions * count_or(1, data, "partitionPolicy", "partitionSize")
+            )
         name = text_at(data, "name") or f"default{index}"
         depends_on = texts_at(data, "dependsOn", "name")
         tasks.append(Task(name, replicas, minimum, depends_on, data, (*path, "tasks", index)))

@@ -28,7 +28,11 @@ class Webhooks:
     def repair(self, manifest: Manifest, store: Store) -> Data | None:
         """Defaults replace a zero or an empty text before the schema sees it."""
         ref, spec = manifest.ref, manifest.spec
-        if ref.kind == kinds.QUEUE and self._installation.runs("/queues/mutate") and ref not in (ROOT, DEFAULT):
+        if (
+            ref.kind == kinds.QUEUE
+            and self._installation.runs("/queues/mutate")
+            and ref not in (ROOT, DEFAULT)
+        ):
             repaired = spec | {"weight": 1} if spec.get("weight") == 0 else spec
         elif ref.kind == kinds.VOLCANO_JOB and self._installation.runs("/jobs/mutate", ref.namespace):
             repaired = _without_blank(spec, "queue")
@@ -48,7 +52,9 @@ class Webhooks:
         if kind == kinds.NAMESPACE_QUEUE and runs("/namespacequeues/validate", namespace):
             return self._namespace_queue_faults(manifest)
         if kind == kinds.VOLCANO_JOB and runs("/jobs/validate", namespace):
-            return job_faults(manifest, manifest.spec, ("spec",), _GENERATED_SUFFIX if manifest.ref.serial else 0)
+            return job_faults(
+                manifest, manifest.spec, ("spec",), _GENERATED_SUFFIX if manifest.ref.serial else 0
+            )
         if kind == kinds.VOLCANO_CRON_JOB and runs("/cronjobs/validate", namespace):
             return cron_job_faults(manifest)
         if kind == kinds.VOLCANO_POD_GROUP and runs("/podgroups/validate", namespace):
@@ -59,7 +65,9 @@ class Webhooks:
         allowed = texts_at(manifest.spec, "allowedNamespaces")
         if "*" in allowed and sum(not has_placeholder(entry) for entry in allowed) > 1:
             detail = "* must be the only entry of allowedNamespaces"
-            yield QueueInvalid(subject=manifest, path=(*ALLOWED_NAMESPACES, allowed.index("*")), detail=detail)
+            yield QueueInvalid(
+                subject=manifest, path=(*ALLOWED_NAMESPACES, allowed.index("*")), detail=detail
+            )
         if self._installation.runs("/queues/validate"):
             queue = parse_queue(manifest)
             yield from (fault for fault in amount_faults(queue) if isinstance(fault, Refusal))
@@ -88,7 +96,9 @@ def gate_off(installation: Installation, program: Program, user: Manifest) -> Ga
     if component and not component.namespace_queues:
         flag = component.flag("feature-gates")
         subject, path = component.manifest, flag.path if flag else component.path
-    return GateOff(subject=subject, path=path, program=program, detail="the NamespaceQueue feature gate is off")
+    return GateOff(
+        subject=subject, path=path, program=program, detail="the NamespaceQueue feature gate is off"
+    )
 
 
 def _pod_group_faults(group: Manifest) -> Iterator[Refusal]:

@@ -32,7 +32,10 @@ class _Field(NamedTuple):
         found = _RANGE.fullmatch(part)
         if not found or (found[3] and not int(found[3])):
             return False
-        return not found[1] or self.least <= self.value(found[1]) <= self.value(found[2] or found[1]) <= self.most
+        return (
+            not found[1]
+            or self.least <= self.value(found[1]) <= self.value(found[2] or found[1]) <= self.most
+        )
 
 
 _FIELDS = (

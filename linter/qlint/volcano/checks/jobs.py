@@ -36,7 +36,9 @@ def job_faults(job: Manifest, spec: Data, path: KeyPath, name_suffix: int = 0) -
     replicas, minimum = sum(task.replicas for task in tasks), count_or(0, spec, "minAvailable")
     if isinstance(replicas, int) and exceeds(minimum, replicas) is True:
         detail = f"minAvailable is {minimum}, and its tasks have {replicas} replicas"
-        yield WorkloadInvalid(subject=job, path=(*path, "minAvailable"), detail=detail, meant=replicas or None)
+        yield WorkloadInvalid(
+            subject=job, path=(*path, "minAvailable"), detail=detail, meant=replicas or None
+        )
     yield from _name_faults(job, tasks, name_suffix)
     yield from _dependency_faults(job, tasks)
     yield from _plugin_faults(job, map_at(spec, "plugins"), (*path, "plugins"), tasks)
@@ -49,16 +51,20 @@ def topology_faults(manifest: Manifest, owner: Data, path: KeyPath) -> Faults:
     topology = map_at(owner, "networkTopology")
     if "highestTierAllowed" in topology and topology.get("highestTierName"):
         detail = "networkTopology takes highestTierAllowed or highestTierName, not both"
-        yield WorkloadInvalid(subject=manifest, path=(*path, "networkTopology", "highestTierName"), detail=detail)
+        yield WorkloadInvalid(
+            subject=manifest, path=(*path, "networkTopology", "highestTierName"), detail=detail
+        )
 
 
 def _task_faults(job: Manifest, task: Task) -> Faults:
     written = count_or(0, task.data, "minAvailable")
     if isinstance(task.replicas, int) and exceeds(written, task.replicas) is True:
         detail = f"task {task.name} has minAvailable {written} and {task.replicas} replicas"
-        yield WorkloadInvalid(subject=job, path=(*task.path, "minAvailable"), detail=detail, meant=task.replicas)
+        yield WorkloadInvalid(
+            subject=job, path=(*task.path, "minAvailable"), detail=detail, meant=task.replicas
+        )
     for fault in template_faults(map_at(task.data, "template"), (*task.path, "template")):
-        yield WorkloadInvalid(subject=job, path=fault.path, detail=fault.detail)
+        yield WorkloadInvalid(subject=job, path=fault.path, detail=fault.detail, meant=fault.meant)
     yield from policy_faults(job, task.data, task.path)
     if "partitionPolicy" in task.data:
         yield from _partition_faults(job, task)
@@ -78,7 +84,9 @@ def _partition_faults(job: Manifest, task: Task) -> Faults:
             continue
         if partitions and amount != partitions * size:
             detail = f"task {task.name} has {field} {amount}, not {partitions} partitions of {size}"
-            yield WorkloadInvalid(subject=job, path=(*task.path, field), detail=detail, meant=partitions * size)
+            yield WorkloadInvalid(
+                subject=job, path=(*task.path, field), detail=detail, meant=partitions * size
+            )
     if "minAvailable" not in task.data and exceeds(task.minimum, task.replicas) is True:
         detail = f"task {task.name} needs {task.minimum} Pods for its minPartitions, and has {task.replicas}"
         yield WorkloadInvalid(subject=job, path=(*path, "minPartitions"), detail=detail)
@@ -104,7 +112,7 @@ def _name_faults(job: Manifest, tasks: list[Task], name_suffix: int) -> Faults:
         pod = f"{job.ref.name}-{task.name}-{index}"
         length = len(pod) + name_suffix
         if length > _LONGEST_POD_NAME and not has_placeholder(pod):
-            detail = f"the Pod names of task {task.name} have {length} characters, and may have {_LONGEST_POD_NAME}"
+            detail = f"task {task.name} gets Pod names of {length} characters, above {_LONGEST_POD_NAME}"
             yield WorkloadInvalid(subject=job, path=("metadata", "name"), detail=detail)
 
 
@@ -117,7 +125,9 @@ def _dependency_faults(job: Manifest, tasks: list[Task]) -> Faults:
         for index, name in enumerate(task.depends_on):
             at = (*task.path, "dependsOn", "name", index)
             if name in task.depends_on[:index]:
-                yield WorkloadInvalid(subject=job, path=at, detail=f"task {task.name} depends on {name} twice")
+                yield WorkloadInvalid(
+                    subject=job, path=at, detail=f"task {task.name} depends on {name} twice"
+                )
             elif name not in by_name and not unsure and not has_placeholder(name):
                 detail = f"task {task.name} depends on {name}, and there is no such task"
                 yield WorkloadInvalid(subject=job, path=at, detail=detail, meant=nearest(name, by_name))
@@ -148,7 +158,9 @@ def _volume_faults(job: Manifest, spec: Data, path: KeyPath) -> Faults:
         at, mount = (*path, "volumes", index), text_at(volume, "mountPath")
         claim = text_at(volume, "volumeClaimName")
         if mount in mounted:
-            yield WorkloadInvalid(subject=job, path=(*at, "mountPath"), detail=f"two volumes are mounted at {mount}")
+            yield WorkloadInvalid(
+                subject=job, path=(*at, "mountPath"), detail=f"two volumes are mounted at {mount}"
+            )
         mounted.add(mount)
         if bool(claim) == ("volumeClaim" in volume):
             has = "both" if claim else "neither"

@@ -31,7 +31,9 @@ def policy_faults(manifest: Manifest, owner: Data, path: KeyPath) -> Iterator[Wo
     for index, policy in enumerate(maps_at(owner, "policies")):
         events, code = _events(policy), count_at(policy, "exitCode")
         if bool(events) == (code is not None):
-            yield fault(f"a policy takes an event or an exitCode, and has {'both' if events else 'neither'}", index)
+            yield fault(
+                f"a policy takes an event or an exitCode, and has {'both' if events else 'neither'}", index
+            )
         elif code is not None:
             if code == 0:
                 yield fault("0 is not an exit code that a policy can act on", index, "exitCode")
