@@ -62,7 +62,9 @@ class Nodes:
         if not self.all or plugin is None or not plugin.takes_part("enableJobEnqueued"):
             return None
         factor = plugin.arguments.get("overcommit-factor")
-        percent = round(100 * (factor if type(factor) in (int, float) and 1 <= factor < 1e9 else _OVERCOMMIT))
+        percent = round(
+            100 * (factor if isinstance(factor, int | float) and 1 <= factor < 1e9 else _OVERCOMMIT)
+        )
         return {resource: amount * percent // 100 for resource, amount in self.total.items()}
 
     def open_to(self, members: Members) -> Iterator[Node]:

@@ -124,7 +124,8 @@ class Rooms:
         """To the children of `parent`, or to all queues."""
         if parent not in self._promised:
             queues = self._tree.children(parent) if parent else self._tree.queues.values()
-            known, unsure = [], {}
+            known = []
+            unsure: dict[str, Unknown] = {}
             for queue in queues:
                 if queue.guarantee and self.takes_part(queue):
                     known.append((counted(queue.guarantee), 1))

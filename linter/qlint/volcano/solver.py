@@ -43,7 +43,7 @@ class Solution(Struct, frozen=True):
 
 def solve(model: Model, graph: Graph) -> Solution:
     state = ClusterState(model, graph)
-    state.apply((*model.queues.values(), *model.commands))
+    state.apply(state.apply_existing())
     state.finish()
     outcomes = [*state.queue_outcomes(), *model.strays]
     entry, scheduler = Entry(state), Scheduler(state)

@@ -17,6 +17,7 @@ from qlint.volcano.queues import Queue
 from qlint.volcano.readiness import Readiness
 from qlint.volcano.room import Rooms
 from qlint.volcano.tree import QueueTree
+from qlint.volcano.workloads.collect import phase_of
 
 Applied = Queue | Command | Gang
 Submit = Callable[[Gang], Ref | None]
@@ -56,6 +57,20 @@ class ClusterState:
                 for woken in self._waiting.pop(current.ref, ()):
                     later = woken.manifest.order
                     heapq.heappush(due, (sweep + (later < order), later, next(serial), woken))
+
+    def apply_existing(self) -> list[Queue | Command]:
+        """Store what is in the cluster already, with its live PodGroups. Returns the other queues."""
+        model = self.model
+        updated = {later for earlier, later in model.store.replaced if earlier.context}
+        objects: list[Queue | Command] = [*model.queues.values(), *model.commands]
+        existing = {each for each in objects if each.manifest.context or each.manifest in updated}
+        self.apply(each for each in objects if each in existing)
+        for gang in model.gangs:
+            if gang.manifest.context:
+                self.admission.users.setdefault(gang.queue.ref, gang.manifest)
+                if phase_of(gang.manifest) != "Inqueue":
+                    self.admission.runners.setdefault(gang.queue.ref, gang.manifest)
+        return [each for each in objects if each not in existing]
 
     def finish(self) -> None:
         """Give each queue that still waits for its parent the cause at the top of its chain."""

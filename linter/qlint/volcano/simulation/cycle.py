@@ -29,8 +29,11 @@ class Cycles:
         self._ledger = ledger
         self._looping: set[Holding] = set()
         # Without Nodes there is always a free one, so `reclaim` evicts nothing.
-        evicting: dict[str, Action] = {"preempt": "preempt"} | ({"reclaim": "reclaim"} if self._state.nodes.all else {})
-        self._evicting = [evicting[name] for name in self._state.model.installation.config.actions if name in evicting]
+        evicting: dict[str, Action] = {"preempt": "preempt"}
+        if self._state.nodes.all:
+            evicting["reclaim"] = "reclaim"
+        actions = self._state.model.installation.config.actions
+        self._evicting = [evicting[name] for name in actions if name in evicting]
 
     def settle(self, holdings: Iterable[Holding]) -> None:
         """Nothing finishes, so the others can move only after an eviction."""
@@ -50,7 +53,9 @@ class Cycles:
         queue, held = self._ledger.queue_of(holding), holding.held
         used = self._ledger.used[queue.ref]
         above = {name: used.get(name, 0) - amount for name, amount in counted(queue.deserved).items()}
-        borrowed = {name: min(amount, held[name]) for name, amount in above.items() if amount > 0 and name in held}
+        borrowed = {
+            name: min(amount, held[name]) for name, amount in above.items() if amount > 0 and name in held
+        }
         self.events.append(
             Event(
                 step=self.step,
@@ -121,7 +126,9 @@ class Cycles:
         asked, ledger = holding.gang.min_resources, self._ledger
         if not asked or not self._scheduler.enqueues:
             return True
-        if self._scheduler.limits_enqueue and short_of(asked, ledger.free(ledger.queue_of(holding), ledger.reserved)):
+        if self._scheduler.limits_enqueue and short_of(
+            asked, ledger.free(ledger.queue_of(holding), ledger.reserved)
+        ):
             return False
         if (most := self._state.nodes.overcommitted) is None:
             return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from qlint.core.limits import MOST_EVICTED_PODS
+from qlint.core.limits import EVICTING_GANG_PODS
 from qlint.kube.nodes import Node
 from qlint.kube.priorities import PREEMPT_LOWER
 from qlint.volcano.allocation import least_pods
@@ -38,8 +38,10 @@ class Attempt:
         holding, gang = self._holding, self._holding.gang
         evictions: list[Eviction] = []
         needed = least_pods(gang, [members.count for members in gang.members])
-        for index, members in enumerate(gang.members if sum(needed) <= MOST_EVICTED_PODS else ()):
-            while holding.counts[index] < needed[index] and members.priority.preemption_policy == PREEMPT_LOWER:
+        for index, members in enumerate(gang.members if sum(needed) <= EVICTING_GANG_PODS else ()):
+            while (
+                holding.counts[index] < needed[index] and members.priority.preemption_policy == PREEMPT_LOWER
+            ):
                 if (found := self._seat(Pod(holding, index))) is None:
                     break
                 evictions += found
@@ -69,8 +71,12 @@ class Attempt:
             self._change(victim.holding, Lot(victim.members, node, -1))
             done = self._fits(evictor, node)
             spared = victims[position + 1 :] if done else ()
-            tied = (pod.holding for pod in spared if pod.rank == victim.rank and pod.holding is not victim.holding)
-            yield Eviction(victim.holding, Lot(victim.members, node, 1), tuple(plugins), tuple(dict.fromkeys(tied)))
+            tied = (
+                pod.holding for pod in spared if pod.rank == victim.rank and pod.holding is not victim.holding
+            )
+            yield Eviction(
+                victim.holding, Lot(victim.members, node, 1), tuple(plugins), tuple(dict.fromkeys(tied))
+            )
             if done:
                 return
 
@@ -90,15 +96,21 @@ class Attempt:
             for other in self._rivals()
             for (index, place), count in other.places.items()
             if place is node and other.gang.members[index].preemptable
-            for serial in range(min(count, MOST_EVICTED_PODS))
+            for serial in range(min(count, EVICTING_GANG_PODS))
         ]
-        return sorted(pods, key=lambda pod: (pod.rank, -pod.holding.gang.manifest.order, pod.like.rank, -pod.serial))
+        return sorted(
+            pods, key=lambda pod: (pod.rank, -pod.holding.gang.manifest.order, pod.like.rank, -pod.serial)
+        )
 
     def _rivals(self) -> Iterable[Holding]:
         ledger, own = self._ledger, self._holding.gang.queue.ref
         if self._action == "preempt":
             return (other for other in ledger.by_queue[own] if other is not self._holding)
-        return (other for other in ledger.holdings() if other.gang.queue.ref != own and ledger.queue_of(other).reclaimable)
+        return (
+            other
+            for other in ledger.holdings()
+            if other.gang.queue.ref != own and ledger.queue_of(other).reclaimable
+        )
 
     def _change(self, holding: Holding, lot: Lot) -> None:
         self._ledger.grant(holding, lot)

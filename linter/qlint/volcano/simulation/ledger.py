@@ -46,7 +46,7 @@ class Ledger:
     def __init__(self, state: ClusterState) -> None:
         self.used: Book = defaultdict(dict)
         self.reserved: Book = defaultdict(dict)
-        """The `minResources` of the enqueued groups. What they hold beyond that does not count at `enqueue`."""
+        """The `minResources` of the enqueued groups. `enqueue` ignores what they hold beyond that."""
         self.on_nodes: Usage = defaultdict(dict)
         self.claimed: dict[str, int] = {}
         """The sum of all claims, which the `overcommit` plugin goes by."""

@@ -18,24 +18,23 @@ from qlint.volcano.scheduler import Scheduler
 from qlint.volcano.simulation.cycle import Cycles
 from qlint.volcano.simulation.ledger import Holding, Ledger
 from qlint.volcano.solver import Solution
-from qlint.volcano.state import Applied, ClusterState
+from qlint.volcano.state import ClusterState
 from qlint.volcano.workloads.collect import phase_of
 
 
 def simulate(model: Model, graph: Graph) -> Solution:
     state = ClusterState(model, graph)
     run = _Run(state)
-    existing = {later.ref for earlier, later in model.store.replaced if earlier.context}
-    objects: list[Applied] = [*model.queues.values(), *model.commands, *model.gangs]
-    live = {each for each in objects if each.manifest.context or each.manifest.ref in existing}
-    state.apply(each for each in objects if each in live and not isinstance(each, Gang))
-    state.apply((gang for gang in model.gangs if gang.manifest.context), run.seed)
-    state.apply((each for each in objects if not each.manifest.context and (isinstance(each, Gang) or each not in live)), run.submit)
+    new = state.apply_existing()
+    state.apply((gang for gang in model.gangs if gang.manifest.context), run.submit)
+    state.apply((*new, *(gang for gang in model.gangs if not gang.manifest.context)), run.submit)
     state.finish()
     run.catch_up()
     judged = {gang: run.outcome(gang) for gang in model.gangs if not gang.manifest.context}
     outcomes = [*state.queue_outcomes(), *model.strays, *judged.values()]
-    return Solution(model, state, outcomes, run.timeline([gang for gang in judged if judged[gang].verdict == "waiting"]))
+    return Solution(
+        model, state, outcomes, run.timeline([gang for gang in judged if judged[gang].verdict == "waiting"])
+    )
 
 
 class _Run:
@@ -54,7 +53,7 @@ class _Run:
         self._changes_seen = 0
         self._queues_seen = 0
 
-    def seed(self, gang: Gang) -> Ref | None:
+    def _seed(self, gang: Gang) -> Ref | None:
         """A PodGroup from a dump holds what its Pods hold, or else its `minResources`."""
         if gang.queue.ref not in self._state.tree.queues:
             return gang.queue.ref
@@ -66,13 +65,12 @@ class _Run:
         if not gang.members and phase_of(gang.manifest) == "Running":
             ledger.grant_unlisted(holding, gang.min_resources or {})
         if holding.held:
-            self._state.admission.runners.setdefault(gang.queue.ref, gang.manifest)
             self._cycles.announce(holding, running=True)
         return None
 
     def submit(self, gang: Gang) -> Ref | None:
         if gang.manifest.context:
-            return self.seed(gang)
+            return self._seed(gang)
         self._cycles.step = gang.manifest.order
         self.catch_up()
         ruling, stopped = self._entry.check(gang)
@@ -94,7 +92,9 @@ class _Run:
         state, cycles = self._state, self._cycles
         if self._queues_seen != len(state.tree.queues) and not cycles.halted_by:
             self._queues_seen = len(state.tree.queues)
-            parents = (ref for ref in state.admission.outgrown if self._scheduler.halts(state.tree.queues[ref]))
+            parents = (
+                ref for ref in state.admission.outgrown if self._scheduler.halts(state.tree.queues[ref])
+            )
             cycles.halted_by = next((self._ledger.by_queue[ref][0] for ref in parents), None)
         if self._changes_seen != state.changes:
             self._changes_seen = state.changes

@@ -16,7 +16,9 @@ def deserved_by_weight(state: ClusterState, ledger: Ledger) -> dict[Ref, Amounts
         queue = state.tree.queues[ref]
         most = state.rooms.of(queue).most
         asked = total_of((each.requests, each.count) for holding in holdings for each in holding.gang.members)
-        wanted[ref] = {name: min(amount, most[name].amount) if name in most else amount for name, amount in asked.items()}
+        wanted[ref] = {
+            name: min(amount, most[name].amount) if name in most else amount for name, amount in asked.items()
+        }
         weights[ref] = queue.weight if isinstance(queue.weight, int) else 1
     deserved = {ref: counted(state.tree.queues[ref].guarantee) for ref in wanted}
     for resource, total in state.nodes.total.items():

@@ -53,12 +53,16 @@ class Jury:
         else:
             votes |= {"capacity": self._above_deserved, "proportion": self._above_weight}
         self._tiers = [
-            {plugin.name: votes[plugin.name] for plugin in tier if plugin.name in votes and plugin.takes_part(_SWITCHES[action])}
+            {
+                plugin.name: votes[plugin.name]
+                for plugin in tier
+                if plugin.name in votes and plugin.takes_part(_SWITCHES[action])
+            }
             for tier in self._config.tiers
         ]
 
     def victims(self, evictor: Pod, candidates: Sequence[Pod]) -> tuple[list[Pod], list[str]]:
-        """Those that all plugins of one tier give up, with their names. The first tier that has any decides."""
+        """Those that all plugins of a tier give up, and the plugins. The first tier with any decides."""
         for tier in self._tiers:
             agreed = set(candidates) if tier else set()
             for vote in tier.values():
@@ -131,7 +135,10 @@ def _spare(evictor: Pod, candidates: Sequence[Pod]) -> Iterator[Pod]:
 
 def _not_critical(evictor: Pod, candidates: Sequence[Pod]) -> Iterator[Pod]:
     for pod in candidates:
-        if pod.like.priority.name not in _CRITICAL and pod.holding.gang.manifest.ref.namespace != "kube-system":
+        if (
+            pod.like.priority.name not in _CRITICAL
+            and pod.holding.gang.manifest.ref.namespace != "kube-system"
+        ):
             yield pod
 
 

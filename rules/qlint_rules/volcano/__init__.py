@@ -1,0 +1,1 @@
+"""Rules on Volcano's queues, workloads and installation."""

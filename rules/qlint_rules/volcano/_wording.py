@@ -1,0 +1,69 @@
+"""Phrases, places and edits that Volcano's rules share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from qlint.core.documents import KeyPath
+from qlint.core.fields import value_at
+from qlint.core.manifests import Manifest
+from qlint.core.nearest import is_misspelling, nearest
+from qlint.core.unknown import Count
+from qlint.kube.quantities import format_quantity
+from qlint.plugin import Analysis, Mark, Proposal, SetValue
+from qlint.volcano.queues import Bound, Queue, bound_path
+
+PROGRAMS = {"admission": "admission service", "controllers": "controller manager", "scheduler": "scheduler"}
+_FATES = {"rejected": "is refused", "not-ready": "is not ready", "blocked": "never starts"}
+_LONGEST_CHAIN = 20
+
+
+def fate(analysis: Analysis, manifest: Manifest) -> str:
+    """The start of a message: `Queue team is refused`."""
+    return f"{manifest.ref.title} {_FATES.get(analysis.verdict(manifest) or '', 'may not work')}"
+
+
+def amount(number: Count, resource: str) -> str:
+    return f"{format_quantity(number, resource)} {resource}"
+
+
+def chain(names: Sequence[str]) -> str:
+    if len(names) > _LONGEST_CHAIN:
+        half = _LONGEST_CHAIN // 2
+        names = [*names[:half], f"({len(names) - 2 * half:,} more)", *names[-half:]]
+    return " -> ".join(names)
+
+
+def bound_mark(queue: Queue, bound: Bound, resource: str, label: str) -> list[Mark]:
+    """None for a queue that no manifest declares."""
+    return [Mark(queue.declared, bound_path(bound, resource), label)] if queue.declared else []
+
+
+def set_bound(queue: Queue, bound: Bound, resource: str, number: int) -> SetValue:
+    return set_amount(queue.manifest, bound_path(bound, resource), resource, number)
+
+
+def set_amount(subject: Manifest, path: KeyPath, resource: str, number: int) -> SetValue:
+    """A bare number stays one."""
+    text = format_quantity(number, resource)
+    bare = text.isdecimal() and type(value_at(subject.data, *path)) is int
+    return SetValue(subject, path, int(text) if bare else text)
+
+
+def stored_queues(analysis: Analysis) -> Iterator[Queue]:
+    """Those that a manifest declares."""
+    return (queue for queue in analysis.volcano.state.tree.queues.values() if queue.declared)
+
+
+def respelling(
+    subject: Manifest, path: KeyPath, written: str, names: Iterable[str]
+) -> tuple[str | None, list[Proposal]]:
+    """The nearest of `names`, and the edit that puts it in."""
+    names = list(names)
+    meant = nearest(written, names)
+    if meant is None:
+        return None, []
+    safe = is_misspelling(written, meant, names)
+    return meant, [Proposal(f"use {meant}", (SetValue(subject, path, meant),), safe)]
+
+
+def did_you_mean(meant: object) -> str:
+    return f"; did you mean {meant}?" if meant else ""

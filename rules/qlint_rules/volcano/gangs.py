@@ -1,0 +1,174 @@
+"""Gangs that never form, or that are no gangs."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from qlint.core import kinds
+from qlint.core.fields import value_at
+from qlint.core.wording import counted, listed
+from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue, rule
+from qlint.volcano.causes import GroupMissing, PriorityClassMissing, TooFewPods
+from qlint.volcano.gang import Gang
+from qlint_rules.volcano._examples import job, manifest, pod, pod_group
+from qlint_rules.volcano._wording import did_you_mean, fate, respelling
+
+_JOINS = "scheduling.k8s.io/group-name: train"
+_TWO_PODS = pod(_JOINS, name="worker-0") + pod(_JOINS, name="worker-1")
+_URGENT = manifest("scheduling.k8s.io/v1", "PriorityClass", "name: urgent", "value: 100")
+
+
+@rule(
+    name="volcano-gang-too-few-pods",
+    severity="error",
+    summary="A gang needs more Pods than will exist before it starts.",
+    why="""\
+No Pod of the gang is scheduled until its minimum exists, so it stays pending for ever, with its `minResources`
+reserved in the queue.
+
+Pods do not count if they name another scheduler, or are made only once others run: those of a task with
+`dependsOn`, and all but the first of a StatefulSet whose `podManagementPolicy` is not `Parallel`. Outside
+`--scope complete`, a PodGroup with no Pods at all in the inputs is not reported, since an operator may make them.""",
+    failing=pod_group("minMember: 3") + _TWO_PODS,
+    passing=pod_group("minMember: 2") + _TWO_PODS,
+)
+def too_few_pods(analysis: Analysis) -> Iterator[Problem]:
+    for cause, _ in analysis.causes(TooFewPods):
+        gang = cause.gang
+        if cause.doubt and not gang.members:
+            continue
+        role = f" of task {cause.role}" if cause.role else ""
+        excuses = list(_absentees(gang))
+        verb = "may never start" if cause.doubt else "never starts"
+        yield Problem(
+            f"{cause.subject.ref.title} {verb}: it needs {counted(cause.needed, 'Pod')}{role} at once, and has "
+            f"{cause.present}{''.join(f'; {mark.label}' for mark in excuses[:1])}",
+            Mark(cause.subject, cause.path, f"needs {cause.needed}"),
+            related=excuses,
+            doubt=cause.doubt,
+            proposals=partial(_headcount_fixes, analysis, cause),
+        )
+
+
+def _absentees(gang: Gang) -> Iterator[Mark]:
+    for members in gang.late:
+        path = (*members.count_path[:-1], "dependsOn")
+        yield Mark(members.source, path, f"task {members.role} is made only once others run", "key")
+    for members in gang.foreign:
+        path = (*members.template.path, "spec", "schedulerName")
+        yield Mark(
+            members.source, path, f"{members.role or members.source.ref.title} goes to another scheduler"
+        )
+    for members in gang.members:
+        if members.count_path[-1:] == ("podManagementPolicy",):
+            yield Mark(members.source, members.count_path, "a StatefulSet makes its Pods one by one")
+
+
+def _headcount_fixes(analysis: Analysis, cause: TooFewPods) -> Iterator[Proposal]:
+    gang, name = cause.gang, analysis.volcano.model.installation.scheduler_names[0]
+    if gang.foreign:
+        paths = ((each.source, (*each.template.path, "spec", "schedulerName")) for each in gang.foreign)
+        yield Proposal(f"set schedulerName to {name}", tuple(SetValue(*place, name) for place in paths))
+    for members in gang.members[:3]:
+        if members.count_path[-1:] == ("podManagementPolicy",):
+            yield Proposal(
+                "set podManagementPolicy to Parallel",
+                (SetValue(members.source, members.count_path, "Parallel"),),
+            )
+    if cause.present:
+        number = str(cause.present) if gang.form == "pods" else cause.present
+        yield Proposal(
+            f"lower the minimum to {cause.present}", (SetValue(cause.subject, cause.path, number),)
+        )
+    for members in gang.members[:1]:
+        if members.count_path[-1:] in (("replicas",), ("parallelism",)):
+            count = members.count + cause.needed - cause.present
+            yield Proposal(
+                f"raise {members.count_path[-1]} to {count}",
+                (SetValue(members.source, members.count_path, count),),
+            )
+
+
+@rule(
+    name="volcano-pod-group-missing",
+    severity="error",
+    summary="A Pod joins a Volcano PodGroup that does not exist.",
+    why="""\
+Volcano makes no PodGroup for a Pod that names one, so the Pod stays pending until it appears in the same
+namespace. A Kubernetes PodGroup of that name does not stand in for it.""",
+    failing=pod(_JOINS),
+    passing=pod_group("minMember: 1") + pod(_JOINS),
+)
+def pod_group_missing(analysis: Analysis) -> Iterator[Problem]:
+    causes = list(analysis.causes(GroupMissing))
+    groups = [each.ref for each in analysis.store.of_kind(kinds.VOLCANO_POD_GROUP)] if causes else []
+    by_group: dict[object, list[GroupMissing]] = {}
+    for cause, _ in causes:
+        by_group.setdefault(cause.group, []).append(cause)
+    for first, *others in by_group.values():
+        names = (ref.name for ref in groups if ref.namespace == first.group.namespace)
+        meant, proposals = respelling(first.subject, first.path, first.group.name, names)
+        if meant or not first.doubt:
+            absent = "is not in the inputs" if first.doubt else "does not exist"
+            yield Problem(
+                f"{fate(analysis, first.subject)}: Volcano {first.group.title} {absent}{did_you_mean(meant)}",
+                Mark(first.subject, first.path, "no such PodGroup"),
+                affects=[other.subject for other in others],
+                doubt=first.doubt,
+                proposals=partial(iter, proposals),
+            )
+
+
+@rule(
+    name="volcano-priority-class-missing",
+    severity="error",
+    summary="The Pods of a Volcano workload name a PriorityClass that does not exist.",
+    why="""\
+The workload is stored and enqueued, but the API server refuses each of its Pods. It never starts, and keeps its
+`minResources` reserved in the queue.""",
+    failing=_URGENT + job("priorityClassName: urgnet"),
+    passing=_URGENT + job("priorityClassName: urgent"),
+)
+def priority_class_missing(analysis: Analysis) -> Iterator[Problem]:
+    for cause, affected in analysis.causes(PriorityClassMissing):
+        names = (each.ref.name for each in analysis.store.of_kind(kinds.PRIORITY_CLASS))
+        meant, proposals = respelling(cause.subject, cause.path, cause.name, names)
+        if meant or not cause.doubt:
+            absent = "is not in the inputs" if cause.doubt else "does not exist"
+            yield Problem(
+                f"{fate(analysis, affected[0])}: PriorityClass {cause.name} {absent}{did_you_mean(meant)}",
+                Mark(cause.subject, cause.path, "no such PriorityClass"),
+                affects=affected,
+                doubt=cause.doubt,
+                proposals=partial(iter, proposals),
+            )
+
+
+@rule(
+    name="volcano-gang-partial",
+    severity="note",
+    summary="A Job or PodGroup may start with only some of its Pods.",
+    why="""\
+With a minimum below the number of Pods, or a PodGroup with no `minMember`, Volcano starts as many as fit. That
+suits elastic work. A job that needs all its workers would sit on their GPUs while it waits for the rest.""",
+    failing=job("minAvailable: 2", replicas=4),
+    passing=job("minAvailable: 4", replicas=4),
+)
+def gang_partial(analysis: Analysis) -> Iterator[Problem]:
+    partly = [
+        (gang, pods)
+        for gang in analysis.volcano.model.gangs
+        if gang.form in ("job", "cron-job", "pod-group")
+        and (pods := sum(members.count for members in gang.members)) > gang.needed
+        and not gang.late
+        and not gang.open_amounts
+        and analysis.verdict(gang.manifest) == "admitted"
+        and not isinstance(value_at(gang.manifest.data, *gang.minimum_path), str)
+    ]
+    if partly:
+        (gang, pods), others = partly[0], [gang.manifest for gang, _ in partly[1:]]
+        also = f"; so may {listed((each.ref.title for each in others), most=3)}" if others else ""
+        yield Problem(
+            f"{gang.manifest.ref.title} may start with only {gang.needed} of its {pods} Pods{also}",
+            Mark(gang.manifest, gang.minimum_path, "below the number of Pods"),
+            affects=others,
+        )

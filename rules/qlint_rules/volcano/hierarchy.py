@@ -1,0 +1,158 @@
+"""Parent chains that are broken, circular, too long or not authorized."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from qlint.core.manifests import UNSET_NAMESPACE
+from qlint.core.wording import counted, listed
+from qlint.plugin import Analysis, Append, Mark, Problem, Proposal, SetValue, rule
+from qlint.volcano.causes import NamespaceNotAllowed, ParentCycle, ParentMissing, TooDeep
+from qlint.volcano.names import as_parent_queue
+from qlint.volcano.queues import ALLOWED_NAMESPACES, PARENT
+from qlint_rules.volcano._directory import Directory
+from qlint_rules.volcano._examples import SHARED_QUEUE, TENANT_QUEUE, namespace_queue, queue
+from qlint_rules.volcano._wording import PROGRAMS, chain, did_you_mean, fate
+
+
+def _levels(depth: int) -> str:
+    return queue("level-1") + "".join(queue(f"level-{n + 1}", f"parent: level-{n}") for n in range(1, depth))
+
+
+@rule(
+    name="volcano-parent-missing",
+    severity="error",
+    summary="A queue names a parent that does not exist.",
+    why="""\
+A queue whose cluster parent is missing is refused. A NamespaceQueue whose local parent is missing is stored, and
+stays not ready with `ParentNotFound`. Either way nothing below it takes work.
+
+On a NamespaceQueue, `cluster/NAME` is a cluster Queue and a plain name is a NamespaceQueue of the same
+namespace. One never stands in for the other. Where the parent may be kept elsewhere, only a name that is close
+to another is reported.""",
+    failing=SHARED_QUEUE + namespace_queue("training", "parent: research"),
+    passing=SHARED_QUEUE + TENANT_QUEUE,
+)
+def parent_missing(analysis: Analysis) -> Iterator[Problem]:
+    directory = Directory(analysis)
+    for cause, affected in analysis.causes(ParentMissing):
+        child = cause.subject.ref
+        spell = partial(as_parent_queue, child=child)
+        meant, proposals = directory.correction(cause, cause.parent, directory.parents_for(child), spell)
+        if meant or not cause.doubt:
+            absent = "is not in the inputs" if cause.doubt else "does not exist"
+            yield Problem(
+                f"{fate(analysis, cause.subject)}: its parent, {cause.parent.title}, {absent}{did_you_mean(meant)}",
+                Mark(cause.subject, cause.path, f"no such {cause.parent.kind.name}"),
+                affects=affected,
+                doubt=cause.doubt,
+                proposals=partial(iter, proposals),
+            )
+
+
+@rule(
+    name="volcano-parent-cycle",
+    severity="error",
+    summary="Queues are each other's ancestors.",
+    why="""\
+Of a ring of cluster Queues none is stored, since each waits for its parent. Of a ring of NamespaceQueues the one
+that closes it is refused, and the others are never ready. Give one member a parent outside the ring.""",
+    failing=queue("research", "parent: vision") + queue("vision", "parent: research"),
+    passing=queue("research") + queue("vision", "parent: research"),
+)
+def parent_cycle(analysis: Analysis) -> Iterator[Problem]:
+    for cause, affected in analysis.causes(ParentCycle):
+        ring, subject = cause.ring, cause.subject
+        members = {manifest.ref: manifest for manifest in affected}
+        shape = f"its parents form a ring: {chain([ref.name for ref in (*ring, ring[0])])}"
+        yield Problem(
+            f"{fate(analysis, subject)}: {shape if len(ring) > 1 else 'it is its own parent'}",
+            Mark(subject, cause.path, "closes the ring"),
+            related=[
+                Mark(members[ref], PARENT, f"the parent of {ref.name}") for ref in ring[1:] if ref in members
+            ],
+            affects=affected,
+            proposals=partial(_ring_fixes, analysis, cause),
+        )
+
+
+def _ring_fixes(analysis: Analysis, cause: ParentCycle) -> Iterator[Proposal]:
+    child = cause.subject.ref
+    tops = ["root"]
+    if child.namespace:
+        queues = analysis.volcano.model.queues.values()
+        tops = [as_parent_queue(each.ref, child) for each in queues if child.namespace in each.allowed]
+    for parent in tops:
+        yield Proposal(
+            f"set the parent of {child.name} to {parent}", (SetValue(cause.subject, PARENT, parent),)
+        )
+
+
+@rule(
+    name="volcano-queue-too-deep",
+    severity="error",
+    summary="A chain of queues has more levels than Volcano allows.",
+    why="""\
+Cluster Queues may nest `--max-queue-depth` levels, and NamespaceQueues `--max-namespacequeue-depth` levels below
+their cluster Queue; both default to 5. The queue that makes the chain too long is refused. If NamespaceQueues
+are listed from the bottom up, that is the top one.
+
+Flatten the tree, or raise the limit on both the admission service and the controller manager.""",
+    failing=_levels(6),
+    passing=_levels(5),
+)
+def too_deep(analysis: Analysis) -> Iterator[Problem]:
+    for cause, affected in analysis.causes(TooDeep):
+        links = cause.chain
+        flag = "--max-namespacequeue-depth" if links[0].is_local else "--max-queue-depth"
+        yield Problem(
+            f"{fate(analysis, cause.subject)}: {chain([link.ref.name for link in links])} is "
+            f"{counted(len(links), 'level')} deep, and the limit is {cause.limit}",
+            Mark(cause.subject, cause.path, "makes the chain too long"),
+            notes=[f"the limit is {flag} of the {PROGRAMS[cause.program]}"],
+            affects=affected,
+            proposals=partial(_depth_fixes, cause),
+        )
+
+
+def _depth_fixes(cause: TooDeep) -> Iterator[Proposal]:
+    if cause.limit > 1:
+        first_out, parent = cause.chain[cause.limit], cause.chain[cause.limit - 2].ref.name
+        yield Proposal(
+            f"move {first_out.ref.name} up, below {parent}", (SetValue(first_out.manifest, PARENT, parent),)
+        )
+
+
+@rule(
+    name="volcano-namespace-not-allowed",
+    severity="error",
+    summary="A NamespaceQueue attaches to a Queue that does not list its namespace.",
+    why="""\
+The webhook refuses the NamespaceQueue; where it is bypassed, the queue stays not ready with
+`NamespaceNotAllowed`. The parent itself must have the namespace, or `*`, in `allowedNamespaces`. A grant further
+up is not inherited, and there are no patterns.""",
+    failing=queue("research", "allowedNamespaces: [vision]") + TENANT_QUEUE,
+    passing=SHARED_QUEUE + TENANT_QUEUE,
+)
+def namespace_not_allowed(analysis: Analysis) -> Iterator[Problem]:
+    for cause, affected in analysis.causes(NamespaceNotAllowed):
+        parent, namespace = cause.parent, cause.subject.ref.namespace
+        allowed = f"only {listed(sorted(parent.allowed))}" if parent.allowed else "no namespace"
+        asked = "" if namespace == UNSET_NAMESPACE or not parent.allowed else f", not {namespace}"
+        notes = [] if parent.declared else ["a scheduler without the NamespaceQueue feature gate makes it so"]
+        yield Problem(
+            f"{fate(analysis, cause.subject)}: {parent.ref.title} allows {allowed}{asked}",
+            Mark(cause.subject, cause.path, "not open to this namespace"),
+            related=[Mark(parent.declared, ALLOWED_NAMESPACES, f"allows {allowed}")]
+            if parent.declared
+            else (),
+            notes=notes,
+            affects=affected,
+            proposals=partial(_grants, cause),
+        )
+
+
+def _grants(cause: NamespaceNotAllowed) -> Iterator[Proposal]:
+    parent, namespace = cause.parent, cause.subject.ref.namespace
+    if parent.declared and namespace != UNSET_NAMESPACE:
+        edit = Append(parent.declared, ALLOWED_NAMESPACES, namespace)
+        yield Proposal(f"add {namespace} to the allowedNamespaces of {parent.ref.name}", (edit,))

@@ -1,0 +1,166 @@
+"""Faults in the scheduler's configuration file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from qlint.core.documents import Data, KeyPath
+from qlint.core.nearest import nearest
+from qlint.core.unknown import has_placeholder
+from qlint.core.wording import listed
+from qlint.plugin import Analysis, Problem, Proposal, SetValue, rule
+from qlint.volcano.causes import ActionMissing
+from qlint.volcano.installation import ConfigFile
+from qlint.volcano.scheduler_config import ACTIONS, Plugin
+from qlint_rules.volcano._config_text import config_mark, config_text
+from qlint_rules.volcano._examples import job, scheduler_config
+from qlint_rules.volcano._wording import did_you_mean
+
+_DROPPED = "so the scheduler drops its whole configuration, and runs the built-in one with proportion"
+_SECTIONS = ("actions", "tiers", "configurations", "metrics")
+_PLUGINS = (
+    *("binpack", "capacity", "cdp", "conformance", "deviceshare", "drf", "extender", "gang"),
+    *("network-topology-aware", "nodegroup", "nodeorder", "numa-aware", "overcommit", "pdb", "predicates"),
+    *("priority", "proportion", "rescheduling", "resource-strategy-fit", "resourcequota", "sla"),
+    *("task-topology", "tdm", "usage"),
+)
+_SWITCHES = (
+    *("enableBestNode", "enableHierarchy", "enableJobEnqueued", "enableJobOrder", "enableJobPipelined"),
+    *("enableJobReady", "enableJobStarving", "enableNodeOrder", "enablePredicate", "enablePreemptable"),
+    *("enablePreemptive", "enableQueueOrder", "enableReclaimable", "enableReservedNodes", "enableTargetJob"),
+    *("enableTaskOrder", "enabledAllocatable", "enabledClusterOrder", "enabledHyperNodeGradient"),
+    *("enabledHyperNodeOrder", "enabledOverused", "enabledSubJobOrder", "enabledSubJobPipelined"),
+    *("enabledSubJobReady", "enabledVictim"),
+)
+
+
+@rule(
+    name="volcano-scheduler-config-invalid",
+    severity="error",
+    summary="The scheduler cannot load its configuration.",
+    why="""\
+An unknown action, text that is not YAML, or a hierarchical `drf` in one tier with `proportion` makes the scheduler
+log an error and keep its built-in configuration. That has `proportion`, and neither `preempt` nor `reclaim`, so
+every setting in the file is lost. qlint judges the workloads by the built-in one too.""",
+    failing=scheduler_config("enqueue, alocate, backfill"),
+    passing=scheduler_config(),
+)
+def config_invalid(analysis: Analysis) -> Iterator[Problem]:
+    file = analysis.volcano.model.installation.config_file
+    if file is None or file.loads:
+        return
+    if file.document is None:
+        yield Problem(
+            f"{file.path[-1]} is not a YAML map, {_DROPPED}", config_mark(file, (), "cannot be read")
+        )
+        return
+    for action in file.written.unknown_actions:
+        meant = nearest(action, ACTIONS)
+        fault = f"there is no action '{action}'" if action else "an action has no name"
+        yield Problem(
+            f"{fault}, {_DROPPED}{did_you_mean(meant)}",
+            config_mark(
+                file,
+                ("actions",),
+                f"the actions are {listed(ACTIONS, most=8)}" if not meant else "unknown action",
+            ),
+            proposals=partial(_rewording, file, action, meant),
+        )
+    if drf := file.written.conflicting_drf:
+        at = config_mark(file, (*drf.path, "enableHierarchy"), "conflicts with proportion", "key")
+        yield Problem(f"a hierarchical drf shares a tier with proportion, {_DROPPED}", at)
+
+
+def _rewording(file: ConfigFile, word: str, meant: str | None) -> Iterator[Proposal]:
+    if word and meant:
+        text = re.sub(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])", meant, config_text(file))
+        yield Proposal(f"write {meant}", (SetValue(file.manifest, file.path, text),))
+
+
+@rule(
+    name="volcano-scheduler-config-ignored",
+    severity="warning",
+    summary="Part of the scheduler's configuration has no effect, or works against another part.",
+    why="""\
+The scheduler passes over unknown keys in silence, and only logs an unknown plugin. So `enabledHierarchy`, or
+`enableHierarchy` under `arguments`, leaves the hierarchy off, and arguments that are indented beside `name` are
+lost. `capacity` and `proportion` are alternatives; with both, each can refuse what the other allows.
+
+Ignore this for a plugin of a custom build.""",
+    failing=scheduler_config(plugin="{name: capacity, arguments: {enableHierarchy: true}}"),
+    passing=scheduler_config(),
+)
+def config_ignored(analysis: Analysis) -> Iterator[Problem]:
+    file = analysis.volcano.model.installation.config_file
+    if file is None or file.document is None:
+        return
+    yield from _unknown_keys(file, file.document.data, (), _SECTIONS, "its configuration")
+    for tier in file.written.tiers:
+        for plugin in tier:
+            yield from _plugin_problems(file, plugin)
+    if file.written.plugin("capacity") and (proportion := file.written.plugin("proportion")):
+        at = config_mark(file, (*proportion.path, "name"), "remove one of the two")
+        yield Problem("the scheduler runs both capacity and proportion, and a workload must pass both", at)
+
+
+def _plugin_problems(file: ConfigFile, plugin: Plugin) -> Iterator[Problem]:
+    if plugin.name not in _PLUGINS and not has_placeholder(plugin.name):
+        meant = nearest(plugin.name, _PLUGINS)
+        yield Problem(
+            f"the scheduler has no plugin '{plugin.name}', and runs without it{did_you_mean(meant)}",
+            config_mark(file, (*plugin.path, "name"), "unknown plugin"),
+            proposals=partial(_rewording, file, plugin.name, meant),
+        )
+    yield from _unknown_keys(
+        file, plugin.options, plugin.path, ("name", "arguments", *_SWITCHES), f"plugin {plugin.name}"
+    )
+    for key in plugin.arguments:
+        if key in _SWITCHES:
+            yield Problem(
+                f"the scheduler ignores {key} under the arguments of {plugin.name}; it belongs beside name",
+                config_mark(file, (*plugin.path, "arguments", key), "ignored here", "key"),
+            )
+
+
+def _unknown_keys(
+    file: ConfigFile, data: Data, path: KeyPath, known: Iterable[str], owner: str
+) -> Iterator[Problem]:
+    known = tuple(known)
+    for key in data:
+        if key not in known and not has_placeholder(key):
+            meant = nearest(key, known)
+            hint = did_you_mean(meant) or ("; an argument belongs under arguments" if path else "")
+            yield Problem(
+                f"the scheduler ignores the key {key} of {owner}{hint}",
+                config_mark(file, (*path, key), "unknown key", "key"),
+                proposals=partial(_rewording, file, key, meant),
+            )
+
+
+@rule(
+    name="volcano-scheduler-action-missing",
+    severity="error",
+    summary="The scheduler lacks the action that would place a workload's Pods.",
+    why="""\
+`allocate` places Pods that request resources, and `backfill` those that request none. Without the one that it
+needs, a workload stays pending on an empty cluster.""",
+    failing=scheduler_config("enqueue, backfill") + job(),
+    passing=scheduler_config() + job(),
+)
+def action_missing(analysis: Analysis) -> Iterator[Problem]:
+    file = analysis.volcano.model.installation.config_file
+    for cause, affected in analysis.causes(ActionMissing):
+        assert file is not None
+        victims = listed((each.ref.title for each in affected), most=3)
+        yield Problem(
+            f"the scheduler has no {cause.action} action, so it never places the Pods of {victims}",
+            config_mark(file, ("actions",), f"lacks {cause.action}"),
+            affects=affected,
+            proposals=partial(_with_action, file, cause.action),
+        )
+
+
+def _with_action(file: ConfigFile, action: str) -> Iterator[Proposal]:
+    actions = ", ".join(sorted({*file.written.actions, action}, key=ACTIONS.index))
+    text = re.sub(r"(?m)^actions:.*$", f'actions: "{actions}"', config_text(file))
+    yield Proposal(f"add the {action} action", (SetValue(file.manifest, file.path, text),))
