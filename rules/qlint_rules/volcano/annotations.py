@@ -32,8 +32,8 @@ _QUEUE_KEYS = (QUEUE_ANNOTATION, RAY_QUEUE_LABEL, "scheduling.volcano.sh/queue",
     severity="warning",
     summary="Pods name a Volcano queue or PodGroup, but not the Volcano scheduler.",
     why="""\
-Without `schedulerName: volcano` the default scheduler places the Pods, one by one and outside every queue. The
-annotation does nothing. Ignore this if a webhook of yours sets the scheduler.""",
+Without `schedulerName: volcano` the default scheduler places the Pods, one by one and outside every queue.
+The annotation does nothing. Ignore this if a webhook of yours sets the scheduler.""",
     failing=queue("research") + pod(_NAMES_QUEUE, scheduler="default-scheduler"),
     passing=queue("research") + pod(_NAMES_QUEUE),
 )
@@ -52,7 +52,8 @@ def scheduler_name_missing(analysis: Analysis) -> Iterator[Problem]:
         joins = text_at(owner.data, *pod_annotation_path(owner, GROUP_ANNOTATION))
         key, target = (GROUP_ANNOTATION, "PodGroup") if joins else (QUEUE_ANNOTATION, "queue")
         yield Problem(
-            f"{owner.ref.title} names a Volcano {target}, but without schedulerName: {volcano} it runs outside it",
+            f"{owner.ref.title} names a Volcano {target}, but without schedulerName: "
+            f"{volcano} it runs outside it",
             Mark(owner, pod_annotation_path(owner, key), "the default scheduler ignores this"),
             proposals=partial(
                 iter, [Proposal(f"set schedulerName to {volcano}", (SetValue(owner, path, volcano),))]
@@ -93,11 +94,13 @@ def queue_misplaced(analysis: Analysis) -> Iterator[Problem]:
                 )
                 break
     for home in analysis.store.of_kind(kinds.NAMESPACE):
-        name = home.annotations.get(QUEUE_ANNOTATION)
-        if name and not model.installation.runs("/podgroups/mutate", home.ref.name):
+        if QUEUE_ANNOTATION in home.annotations and not model.installation.runs(
+            "/podgroups/mutate", home.ref.name
+        ):
             assumed = "admission" not in model.installation.components
             yield Problem(
-                f"the queue annotation of {home.ref.title} does nothing unless the webhook /podgroups/mutate is enabled",
+                f"the queue annotation of {home.ref.title} does nothing unless the "
+                "webhook /podgroups/mutate is enabled",
                 Mark(home, ("metadata", "annotations", QUEUE_ANNOTATION), "not read", "key"),
                 severity="note" if assumed and analysis.cluster.settings.scope != "complete" else None,
             )
@@ -123,8 +126,8 @@ def _right_place(gang: Gang) -> str:
     severity="warning",
     summary="A `group-min-member` annotation has no effect.",
     why="""\
-Volcano reads `scheduling.volcano.sh/group-min-member` from the Pods' owner, not from the Pod template, and takes
-only a whole number. Otherwise the minimum is 1, and the Pods start one by one.""",
+Volcano reads `scheduling.volcano.sh/group-min-member` from the Pods' owner, not from the Pod template, and
+takes only a whole number. Otherwise the minimum is 1, and the Pods start one by one.""",
     failing=deployment(on_pods=_NAMES_MINIMUM),
     passing=deployment(own=_NAMES_MINIMUM),
 )
@@ -139,7 +142,8 @@ def min_member_ignored(analysis: Analysis) -> Iterator[Problem]:
             edits = (SetValue(owner, gang.minimum_path, on_pods), Remove(owner, path))
             moves = [Proposal(f"move it to the {owner.ref.kind.name}", edits)] if not own else []
             yield Problem(
-                f"{owner.ref.title} is no gang: group-min-member is read from the Pods' owner, not from the Pod",
+                f"{owner.ref.title} is no gang: group-min-member is read from the Pods' "
+                "owner, not from the Pod",
                 Mark(owner, path, "not read here", "key"),
                 proposals=partial(iter, moves),
             )

@@ -22,12 +22,13 @@ _URGENT = manifest("scheduling.k8s.io/v1", "PriorityClass", "name: urgent", "val
     severity="error",
     summary="A gang needs more Pods than will exist before it starts.",
     why="""\
-No Pod of the gang is scheduled until its minimum exists, so it stays pending for ever, with its `minResources`
-reserved in the queue.
+No Pod of the gang is scheduled until its minimum exists, so it stays pending for ever, with its
+`minResources` reserved in the queue.
 
 Pods do not count if they name another scheduler, or are made only once others run: those of a task with
 `dependsOn`, and all but the first of a StatefulSet whose `podManagementPolicy` is not `Parallel`. Outside
-`--scope complete`, a PodGroup with no Pods at all in the inputs is not reported, since an operator may make them.""",
+`--scope complete`, a PodGroup with no Pods at all in the inputs is not reported, since an operator may make
+them.""",
     failing=pod_group("minMember: 3") + _TWO_PODS,
     passing=pod_group("minMember: 2") + _TWO_PODS,
 )
@@ -40,7 +41,8 @@ def too_few_pods(analysis: Analysis) -> Iterator[Problem]:
         excuses = list(_absentees(gang))
         verb = "may never start" if cause.doubt else "never starts"
         yield Problem(
-            f"{cause.subject.ref.title} {verb}: it needs {counted(cause.needed, 'Pod')}{role} at once, and has "
+            f"{cause.subject.ref.title} {verb}: it needs "
+            f"{counted(cause.needed, 'Pod')}{role} at once, and has "
             f"{cause.present}{''.join(f'; {mark.label}' for mark in excuses[:1])}",
             Mark(cause.subject, cause.path, f"needs {cause.needed}"),
             related=excuses,
@@ -123,8 +125,8 @@ def pod_group_missing(analysis: Analysis) -> Iterator[Problem]:
     severity="error",
     summary="The Pods of a Volcano workload name a PriorityClass that does not exist.",
     why="""\
-The workload is stored and enqueued, but the API server refuses each of its Pods. It never starts, and keeps its
-`minResources` reserved in the queue.""",
+The workload is stored and enqueued, but the API server refuses each of its Pods. It never starts, and keeps
+its `minResources` reserved in the queue.""",
     failing=_URGENT + job("priorityClassName: urgnet"),
     passing=_URGENT + job("priorityClassName: urgent"),
 )
@@ -148,8 +150,9 @@ def priority_class_missing(analysis: Analysis) -> Iterator[Problem]:
     severity="note",
     summary="A Job or PodGroup may start with only some of its Pods.",
     why="""\
-With a minimum below the number of Pods, or a PodGroup with no `minMember`, Volcano starts as many as fit. That
-suits elastic work. A job that needs all its workers would sit on their GPUs while it waits for the rest.""",
+With a minimum below the number of Pods, or a PodGroup with no `minMember`, Volcano starts as many as fit.
+That suits elastic work. A job that needs all its workers would sit on their GPUs while it waits for the
+rest.""",
     failing=job("minAvailable: 2", replicas=4),
     passing=job("minAvailable: 4", replicas=4),
 )

@@ -23,12 +23,12 @@ def _levels(depth: int) -> str:
     severity="error",
     summary="A queue names a parent that does not exist.",
     why="""\
-A queue whose cluster parent is missing is refused. A NamespaceQueue whose local parent is missing is stored, and
-stays not ready with `ParentNotFound`. Either way nothing below it takes work.
+A queue whose cluster parent is missing is refused. A NamespaceQueue whose local parent is missing is stored,
+and stays not ready with `ParentNotFound`. Either way nothing below it takes work.
 
 On a NamespaceQueue, `cluster/NAME` is a cluster Queue and a plain name is a NamespaceQueue of the same
-namespace. One never stands in for the other. Where the parent may be kept elsewhere, only a name that is close
-to another is reported.""",
+namespace. One never stands in for the other. Where the parent may be kept elsewhere, only a name that is
+close to another is reported.""",
     failing=SHARED_QUEUE + namespace_queue("training", "parent: research"),
     passing=SHARED_QUEUE + TENANT_QUEUE,
 )
@@ -41,7 +41,8 @@ def parent_missing(analysis: Analysis) -> Iterator[Problem]:
         if meant or not cause.doubt:
             absent = "is not in the inputs" if cause.doubt else "does not exist"
             yield Problem(
-                f"{fate(analysis, cause.subject)}: its parent, {cause.parent.title}, {absent}{did_you_mean(meant)}",
+                f"{fate(analysis, cause.subject)}: its parent, {cause.parent.title}, "
+                f"{absent}{did_you_mean(meant)}",
                 Mark(cause.subject, cause.path, f"no such {cause.parent.kind.name}"),
                 affects=affected,
                 doubt=cause.doubt,
@@ -54,8 +55,8 @@ def parent_missing(analysis: Analysis) -> Iterator[Problem]:
     severity="error",
     summary="Queues are each other's ancestors.",
     why="""\
-Of a ring of cluster Queues none is stored, since each waits for its parent. Of a ring of NamespaceQueues the one
-that closes it is refused, and the others are never ready. Give one member a parent outside the ring.""",
+Of a ring of cluster Queues none is stored, since each waits for its parent. Of a ring of NamespaceQueues the
+one that closes it is refused, and the others are never ready. Give one member a parent outside the ring.""",
     failing=queue("research", "parent: vision") + queue("vision", "parent: research"),
     passing=queue("research") + queue("vision", "parent: research"),
 )
@@ -92,9 +93,9 @@ def _ring_fixes(analysis: Analysis, cause: ParentCycle) -> Iterator[Proposal]:
     severity="error",
     summary="A chain of queues has more levels than Volcano allows.",
     why="""\
-Cluster Queues may nest `--max-queue-depth` levels, and NamespaceQueues `--max-namespacequeue-depth` levels below
-their cluster Queue; both default to 5. The queue that makes the chain too long is refused. If NamespaceQueues
-are listed from the bottom up, that is the top one.
+Cluster Queues may nest `--max-queue-depth` levels, and NamespaceQueues `--max-namespacequeue-depth` levels
+below their cluster Queue; both default to 5. The queue that makes the chain too long is refused. If
+NamespaceQueues are listed from the bottom up, that is the top one.
 
 Flatten the tree, or raise the limit on both the admission service and the controller manager.""",
     failing=_levels(6),
@@ -128,8 +129,8 @@ def _depth_fixes(cause: TooDeep) -> Iterator[Proposal]:
     summary="A NamespaceQueue attaches to a Queue that does not list its namespace.",
     why="""\
 The webhook refuses the NamespaceQueue; where it is bypassed, the queue stays not ready with
-`NamespaceNotAllowed`. The parent itself must have the namespace, or `*`, in `allowedNamespaces`. A grant further
-up is not inherited, and there are no patterns.""",
+`NamespaceNotAllowed`. The parent itself must have the namespace, or `*`, in `allowedNamespaces`. A grant
+further up is not inherited, and there are no patterns.""",
     failing=queue("research", "allowedNamespaces: [vision]") + TENANT_QUEUE,
     passing=SHARED_QUEUE + TENANT_QUEUE,
 )

@@ -41,8 +41,8 @@ _DESERVING = queue("research", "deserved: {cpu: 8}")
     summary="NamespaceQueues are used, and one of Volcano's programs lacks the feature gate.",
     why="""\
 All three need `--feature-gates=NamespaceQueue=true`, which the chart's `custom.namespace_queue_enable` adds.
-Without it the admission service refuses NamespaceQueues, the controller manager never makes them ready, and the
-scheduler never starts their workloads although everything looks well.""",
+Without it the admission service refuses NamespaceQueues, the controller manager never makes them ready, and
+the scheduler never starts their workloads although everything looks well.""",
     failing=program("vc-controller-manager") + SHARED_QUEUE + TENANT_QUEUE,
     passing=program("vc-controller-manager", GATE) + SHARED_QUEUE + TENANT_QUEUE,
 )
@@ -91,8 +91,8 @@ def _gate_fixes(installation: Installation) -> Iterator[Proposal]:
     severity="warning",
     summary="The admission service and the controller manager allow different NamespaceQueue depths.",
     why="""\
-The lower limit wins. If that is the controller manager's, a queue that is too deep is stored and then stays not
-ready with `HierarchyDepthExceeded`. Set `--max-namespacequeue-depth` on both.""",
+The lower limit wins. If that is the controller manager's, a queue that is too deep is stored and then stays
+not ready with `HierarchyDepthExceeded`. Set `--max-namespacequeue-depth` on both.""",
     failing=program("vc-webhook-manager", GATE, _DEEPER) + program("vc-controller-manager", GATE),
     passing=program("vc-webhook-manager", GATE, _DEEPER) + program("vc-controller-manager", GATE, _DEEPER),
 )
@@ -102,7 +102,10 @@ def depth_limits_differ(analysis: Analysis) -> Iterator[Problem]:
     pair = [each for name, each in installation.components.items() if name != "scheduler"]
     marks = [Mark(each.manifest, flag.path, "set here") for each in pair if (flag := each.flag(_DEPTH_FLAG))]
     if len(pair) == 2 and isinstance(first, int) and isinstance(second, int) and first != second:
-        message = f"the admission service allows {first} levels of NamespaceQueues, and the controller manager {second}"
+        message = (
+            f"the admission service allows {first} levels of NamespaceQueues, and the "
+            f"controller manager {second}"
+        )
         yield Problem(message, marks[0], related=marks[1:])
 
 
@@ -112,8 +115,8 @@ def depth_limits_differ(analysis: Analysis) -> Iterator[Problem]:
     summary="Queues are nested or limited, and the scheduler has no plugin that enforces it.",
     why="""\
 Only the `capacity` plugin with `enableHierarchy: true` holds a workload to the limits of its ancestors. Under
-`proportion`, the chart's default, or flat `capacity`, workloads run past their parents' capability. With neither
-plugin no capability binds at all. Nothing fails, so it is easy to miss.""",
+`proportion`, the chart's default, or flat `capacity`, workloads run past their parents' capability. With
+neither plugin no capability binds at all. Nothing fails, so it is easy to miss.""",
     failing=scheduler_config(plugin="{name: proportion}") + _NESTED,
     passing=scheduler_config() + _NESTED,
 )
@@ -150,8 +153,9 @@ def _config_marks(installation: Installation, path: tuple[str, ...], label: str)
     severity="warning",
     summary="Queues have `deserved` shares, and the scheduler never wins them back.",
     why="""\
-`deserved` is what a queue may take back from others that borrowed it. That needs the `capacity` plugin and the
-`reclaim` action, and the default configuration has neither. Without them whoever came first keeps the resources.
+`deserved` is what a queue may take back from others that borrowed it. That needs the `capacity` plugin and
+the `reclaim` action, and the default configuration has neither. Without them whoever came first keeps the
+resources.
 
 It is reported only where the inputs show the configuration. A `deserved` that merely equals the guarantee, as
 the webhook demands, is not reported.""",
@@ -181,9 +185,9 @@ def reclaim_disabled(analysis: Analysis) -> Iterator[Problem]:
     severity="warning",
     summary="A queue deserves accelerators, but no CPU or memory.",
     why="""\
-`reclaim` goes by the resources in `deserved`. A Pod of this queue that asks for none of them, such as a launcher
-or a Ray head, can win nothing back and is always free to be evicted, which can take its whole gang down. Give
-`deserved` a value for every resource that the Pods ask for.
+`reclaim` goes by the resources in `deserved`. A Pod of this queue that asks for none of them, such as a
+launcher or a Ray head, can win nothing back and is always free to be evicted, which can take its whole gang
+down. Give `deserved` a value for every resource that the Pods ask for.
 
 It is reported only where the inputs show a scheduler that reclaims.""",
     failing=_RECLAIMING + queue("research", "deserved: {nvidia.com/gpu: 8}"),

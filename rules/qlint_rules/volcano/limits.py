@@ -29,8 +29,8 @@ def _tenants(second: int) -> str:
     severity="error",
     summary="A queue's capability is above that of a queue further up.",
     why="""\
-A cluster Queue is refused if it passes the nearest ancestor that has a capability above 0. A NamespaceQueue is
-stored, and stays not ready with `ParentConstraintViolation`, if it passes any ancestor's, 0 included.
+A cluster Queue is refused if it passes the nearest ancestor that has a capability above 0. A NamespaceQueue
+is stored, and stays not ready with `ParentConstraintViolation`, if it passes any ancestor's, 0 included.
 
 The capabilities of siblings may add up to more than their parent's.""",
     failing=queue("research", "capability: {cpu: 8}")
@@ -44,7 +44,8 @@ def capability_above_ancestor(analysis: Analysis) -> Iterator[Problem]:
         limit = format_quantity(ancestor.capability[resource], resource)
         yield Problem(
             f"{fate(analysis, cause.subject)}: its capability of "
-            f"{amount(cause.queue.capability[resource], resource)} is above the {limit} of {ancestor.ref.title}",
+            f"{amount(cause.queue.capability[resource], resource)} is above the {limit} "
+            f"of {ancestor.ref.title}",
             Mark(cause.subject, cause.path, f"above {limit}"),
             related=bound_mark(
                 ancestor, "capability", resource, f"the limit for all below {ancestor.ref.name}"
@@ -71,12 +72,12 @@ def _capability_fixes(cause: CapabilityAboveAncestor) -> Iterator[Proposal]:
     severity="error",
     summary="The guarantees or deserved amounts of a queue's children add up to more than its own.",
     why="""\
-Among cluster Queues the child that breaks the sum is refused, and a resource that the parent leaves out counts
-as 0. Top-level Queues are not summed.
+Among cluster Queues the child that breaks the sum is refused, and a resource that the parent leaves out
+counts as 0. Top-level Queues are not summed.
 
-NamespaceQueues are stored whatever the sum, and a resource that the parent leaves out is unlimited. But once the
-sum is over, **every** NamespaceQueue below that parent turns not ready, in every namespace, and takes no more
-work. So one tenant can stop the others. Children that are not ready, and child Queues, count too.""",
+NamespaceQueues are stored whatever the sum, and a resource that the parent leaves out is unlimited. But once
+the sum is over, **every** NamespaceQueue below that parent turns not ready, in every namespace, and takes no
+more work. So one tenant can stop the others. Children that are not ready, and child Queues, count too.""",
     failing=_tenants(5),
     passing=_tenants(4),
 )
@@ -155,9 +156,9 @@ def _sum_fixes(cause: ChildrenExceedParent, shares: dict[Queue, int]) -> Iterato
     severity="warning",
     summary="An entry of a queue's capability limits nothing.",
     why="""\
-The entry is stored, and workloads run past it. The scheduler counts `cpu`, `memory`, `ephemeral-storage`, huge
-pages and resources with a domain, such as `nvidia.com/gpu`. It ignores `pods`, a bare `gpu`, and the keys of a
-ResourceQuota such as `requests.cpu`.
+The entry is stored, and workloads run past it. The scheduler counts `cpu`, `memory`, `ephemeral-storage`,
+huge pages and resources with a domain, such as `nvidia.com/gpu`. It ignores `pods`, a bare `gpu`, and the
+keys of a ResourceQuota such as `requests.cpu`.
 
 For `cpu` and `memory` a capability of 0 means unset. For any other resource 0 does keep work out.""",
     failing=queue("research", "capability: {requests.cpu: 8}"),

@@ -25,9 +25,9 @@ _TWO_NODES = node(8) + node(8, "node-2")
     severity="error",
     summary="The Nodes in the inputs cannot hold a gang's minimum.",
     why="""\
-A Pod fits on no Node, by its size, its selectors or their taints, or the Nodes hold too few such Pods. The gang
-stays pending, and once it is enqueued it keeps its `minResources` reserved, which can starve the rest of its
-queue.
+A Pod fits on no Node, by its size, its selectors or their taints, or the Nodes hold too few such Pods. The
+gang stays pending, and once it is enqueued it keeps its `minResources` reserved, which can starve the rest of
+its queue.
 
 Outside `--scope complete` this is a warning, since the cluster may have other Nodes or an autoscaler.""",
     failing=_TWO_NODES + job(cpu=12),

@@ -57,9 +57,9 @@ def _tenant_roles(analysis: Analysis) -> Iterator[Manifest]:
     severity="warning",
     summary="A Role for NamespaceQueues lacks verbs, or names the wrong API group.",
     why="""\
-To manage its queues a tenant needs get, list, watch, create, update, patch and delete on `namespacequeues` in the
-group `scheduling.volcano.sh`. Without `get` and `patch`, `kubectl apply` fails; without `delete`, a queue can
-never be moved to another parent. A Role that only reads is not reported.
+To manage its queues a tenant needs get, list, watch, create, update, patch and delete on `namespacequeues` in
+the group `scheduling.volcano.sh`. Without `get` and `patch`, `kubectl apply` fails; without `delete`, a queue
+can never be moved to another parent. A Role that only reads is not reported.
 
 Submitting work also takes `jobs` in `batch.volcano.sh`, or `podgroups`, from this Role or another.""",
     failing=_role(verbs="get, create") + _BINDING,
@@ -95,8 +95,9 @@ def role_incomplete(analysis: Analysis) -> Iterator[Problem]:
     severity="warning",
     summary="No RoleBinding refers to a Role for NamespaceQueues.",
     why="""\
-A Role grants nothing until a RoleBinding in the same namespace names it, so the tenant cannot create its queues.
-It is not reported under `--scope partial`, and is a note where the inputs hold no RoleBinding of that namespace.""",
+A Role grants nothing until a RoleBinding in the same namespace names it, so the tenant cannot create its
+queues. It is not reported under `--scope partial`, and is a note where the inputs hold no RoleBinding of that
+namespace.""",
     failing=_role(),
     passing=_role() + _BINDING,
 )
@@ -117,7 +118,8 @@ def role_unbound(analysis: Analysis) -> Iterator[Problem]:
         if all(same_text(name, role.ref.name) is False for name in names):
             doubt = analysis.store.doubt_all(kinds.ROLE_BINDING, home)
             yield Problem(
-                f"no RoleBinding{' in the inputs' if doubt else ''} refers to {role.ref.title}, so it lets nobody "
+                f"no RoleBinding{' in the inputs' if doubt else ''} refers to "
+                f"{role.ref.title}, so it lets nobody "
                 "manage NamespaceQueues",
                 Mark(role, ("metadata", "name"), "not bound"),
                 severity="note" if doubt else None,
@@ -130,8 +132,8 @@ def role_unbound(analysis: Analysis) -> Iterator[Problem]:
     summary="A namespaced Role grants rights on cluster Queues.",
     why="""\
 Queues are cluster-scoped, so a Role cannot grant anything on them: the entry has no effect. A tenant needs no
-right on `queues` to attach a NamespaceQueue. Moved to a ClusterRole, the same entry would let it raise its own
-limits and change other tenants'.""",
+right on `queues` to attach a NamespaceQueue. Moved to a ClusterRole, the same entry would let it raise its
+own limits and change other tenants'.""",
     failing=_role(f"{_RESOURCE}, queues") + _BINDING,
     passing=_role() + _BINDING,
 )
@@ -142,7 +144,8 @@ def role_reaches_queues(analysis: Analysis) -> Iterator[Problem]:
                 path = ("rules", index, "resources", texts_at(entry, "resources").index("queues"))
                 swap = Proposal(f"grant {_RESOURCE} instead", (SetValue(role, path, _RESOURCE),))
                 yield Problem(
-                    f"{role.ref.title} cannot grant rights on queues, which are cluster-scoped; tenants need only {_RESOURCE}",
+                    f"{role.ref.title} cannot grant rights on queues, which are "
+                    f"cluster-scoped; tenants need only {_RESOURCE}",
                     Mark(role, path, "has no effect in a Role"),
                     proposals=partial(iter, [] if _entries(role, _RESOURCE) else [swap]),
                 )

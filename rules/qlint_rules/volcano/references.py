@@ -34,7 +34,8 @@ _CLOSE = manifest(
     "bus.volcano.sh/v1alpha1",
     "Command",
     "name: close-research, namespace: lab",
-    "action: CloseQueue\ntarget: {apiVersion: scheduling.volcano.sh/v1beta1, kind: Queue, name: research, uid: x}",
+    "action: CloseQueue\n"
+    "target: {apiVersion: scheduling.volcano.sh/v1beta1, kind: Queue, name: research, uid: x}",
 )
 
 
@@ -43,8 +44,8 @@ _CLOSE = manifest(
     severity="error",
     summary="A workload names a Volcano queue that does not exist.",
     why="""\
-A Job or PodGroup is refused. A Pod is stored and stays pending, because the PodGroup that Volcano makes for it is
-refused.
+A Job or PodGroup is refused. A Pod is stored and stays pending, because the PodGroup that Volcano makes for
+it is refused.
 
 A plain name is a cluster Queue, and `namespace/NAME` is a NamespaceQueue of the workload's own namespace. One
 never stands in for the other. Where the queue may be kept elsewhere, only a likely slip is reported.""",
@@ -96,7 +97,8 @@ def queue_not_leaf(analysis: Analysis) -> Iterator[Problem]:
         )
     for busy, affected in analysis.causes(ParentInUse):
         yield Problem(
-            f"{fate(analysis, busy.subject)}: {busy.parent.ref.title} cannot get its first child while it holds "
+            f"{fate(analysis, busy.subject)}: {busy.parent.ref.title} cannot get its "
+            "first child while it holds "
             f"{busy.user.ref.title}",
             Mark(busy.subject, busy.path, "a leaf in use"),
             related=[Mark(busy.user, ("metadata", "name"), f"in {busy.parent.ref.name}")],
@@ -126,9 +128,9 @@ def _moves(analysis: Analysis, parent: Queue, affected: Sequence[Manifest]) -> I
     severity="error",
     summary="A queue hangs below `default`, which then takes no work from anyone.",
     why="""\
-A NamespaceQueue with no `parent` attaches to `default`, and a fresh install lets any namespace do that. `default`
-is then no leaf, so every Job that names no queue is refused and every such Pod stays pending, in the whole
-cluster.
+A NamespaceQueue with no `parent` attaches to `default`, and a fresh install lets any namespace do that.
+`default` is then no leaf, so every Job that names no queue is refused and every such Pod stays pending, in
+the whole cluster.
 
 This is an error where the inputs hold such a workload, and otherwise a warning. Attach the queue to a cluster
 Queue of its own.""",
@@ -170,9 +172,9 @@ def _other_parents(analysis: Analysis, child: Queue) -> Iterator[Proposal]:
     severity="error",
     summary="A PodGroup lands in a Queue that has children, which stops all scheduling.",
     why="""\
-The webhook lets a PodGroup into a cluster Queue that has child Queues, and into `root`. The hierarchical `capacity`
-plugin then gives up on every cycle: nothing starts in **any** queue until that PodGroup is deleted. An annotated
-Pod or Deployment is enough, since Volcano makes a PodGroup for it.
+The webhook lets a PodGroup into a cluster Queue that has child Queues, and into `root`. The hierarchical
+`capacity` plugin then gives up on every cycle: nothing starts in **any** queue until that PodGroup is
+deleted. An annotated Pod or Deployment is enough, since Volcano makes a PodGroup for it.
 
 `check` judges the other workloads alone, so they stay admitted; `simulate` shows them waiting.""",
     failing=_NESTED + pod("scheduling.volcano.sh/queue-name: research"),
@@ -185,7 +187,8 @@ def scheduling_halted(analysis: Analysis) -> Iterator[Problem]:
     victims = listed((each.ref.title for each in others), most=3)
     for cause, affected in causes:
         yield Problem(
-            f"{affected[0].ref.title} stops all scheduling, in every queue: {cause.queue.ref.title} is not a leaf",
+            f"{affected[0].ref.title} stops all scheduling, in every queue: "
+            f"{cause.queue.ref.title} is not a leaf",
             Mark(cause.subject, cause.path, "not a leaf"),
             related=_child_marks(analysis.volcano.state.tree.children(cause.queue.ref)),
             notes=[f"while it exists, {counted(len(others), 'other workload')} cannot start: {victims}"]
@@ -201,8 +204,8 @@ def scheduling_halted(analysis: Analysis) -> Iterator[Problem]:
     severity="note",
     summary="A Queue is closed.",
     why="""\
-A `CloseQueue` Command closes the Queue and all queues below it. That is deliberate, so it is only a note. It is
-an error where a workload is still sent there, since the webhook refuses it.""",
+A `CloseQueue` Command closes the Queue and all queues below it. That is deliberate, so it is only a note. It
+is an error where a workload is still sent there, since the webhook refuses it.""",
     failing=queue("research") + _CLOSE,
     passing=queue("research"),
 )
@@ -211,7 +214,8 @@ def queue_closed(analysis: Analysis) -> Iterator[Problem]:
         turned_away = [each for each in affected if analysis.verdict(each) in ("rejected", "blocked")]
         victims = listed((each.ref.title for each in turned_away), most=3)
         yield Problem(
-            f"{cause.queue.title} is closed, with all queues below it{victims and '; that shuts out '}{victims}",
+            f"{cause.queue.title} is closed, with all queues below "
+            f"it{victims and '; that shuts out '}{victims}",
             Mark(cause.subject, cause.path, "closed here"),
             affects=affected,
             severity="error" if turned_away else None,

@@ -63,8 +63,8 @@ def _problem(analysis: Analysis, cause: NoRoom, fault: str, related: list[Mark],
     why="""\
 The workload is stored and stays pending for ever. A Job does not even get its Pods.
 
-Only the minimum has to fit: `minAvailable` or `minMember` Pods, and a PodGroup's `minResources`. `deserved` is no
-limit. Ancestors bind only under the `capacity` plugin with `enableHierarchy`.""",
+Only the minimum has to fit: `minAvailable` or `minMember` Pods, and a PodGroup's `minResources`. `deserved`
+is no limit. Ancestors bind only under the `capacity` plugin with `enableHierarchy`.""",
     failing=queue("research", "capability: {cpu: 8}") + job("queue: research", replicas=3, cpu=4),
     passing=queue("research", "capability: {cpu: 8}") + job("queue: research", replicas=2, cpu=4),
 )

@@ -39,9 +39,9 @@ _SWITCHES = (
     severity="error",
     summary="The scheduler cannot load its configuration.",
     why="""\
-An unknown action, text that is not YAML, or a hierarchical `drf` in one tier with `proportion` makes the scheduler
-log an error and keep its built-in configuration. That has `proportion`, and neither `preempt` nor `reclaim`, so
-every setting in the file is lost. qlint judges the workloads by the built-in one too.""",
+An unknown action, text that is not YAML, or a hierarchical `drf` in one tier with `proportion` makes the
+scheduler log an error and keep its built-in configuration. That has `proportion`, and neither `preempt` nor
+`reclaim`, so every setting in the file is lost. qlint judges the workloads by the built-in one too.""",
     failing=scheduler_config("enqueue, alocate, backfill"),
     passing=scheduler_config(),
 )
@@ -83,8 +83,8 @@ def _rewording(file: ConfigFile, word: str, meant: str | None) -> Iterator[Propo
     summary="Part of the scheduler's configuration has no effect, or works against another part.",
     why="""\
 The scheduler passes over unknown keys in silence, and only logs an unknown plugin. So `enabledHierarchy`, or
-`enableHierarchy` under `arguments`, leaves the hierarchy off, and arguments that are indented beside `name` are
-lost. `capacity` and `proportion` are alternatives; with both, each can refuse what the other allows.
+`enableHierarchy` under `arguments`, leaves the hierarchy off, and arguments that are indented beside `name`
+are lost. `capacity` and `proportion` are alternatives; with both, each can refuse what the other allows.
 
 Ignore this for a plugin of a custom build.""",
     failing=scheduler_config(plugin="{name: capacity, arguments: {enableHierarchy: true}}"),

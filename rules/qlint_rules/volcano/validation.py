@@ -18,8 +18,8 @@ from qlint_rules.volcano._wording import amount, bound_mark, fate, set_bound
 The queue is never stored, so its children and its workloads are refused too.
 
 Amounts cannot be negative, and on a cluster Queue an extended resource is a whole number. `*` stands alone in
-`allowedNamespaces`. `root` cannot be given numbers, nor be the parent of a NamespaceQueue. The `drf` hierarchy
-annotations need a positive weight for each level, and a path that lies above no other Queue's.""",
+`allowedNamespaces`. `root` cannot be given numbers, nor be the parent of a NamespaceQueue. The `drf`
+hierarchy annotations need a positive weight for each level, and a path that lies above no other Queue's.""",
     failing=queue("research", 'allowedNamespaces: ["*", lab]'),
     passing=queue("research", 'allowedNamespaces: ["*"]'),
 )
@@ -34,8 +34,8 @@ def queue_invalid(analysis: Analysis) -> Iterator[Problem]:
     severity="error",
     summary="Volcano refuses a Job, CronJob or PodGroup for one of its own values.",
     why="""\
-The object is never stored. The webhook checks a Job's minimums against its replicas, the names and dependencies
-of its tasks, their Pod templates, and its policies, plugins, volumes and partitions.
+The object is never stored. The webhook checks a Job's minimums against its replicas, the names and
+dependencies of its tasks, their Pod templates, and its policies, plugins, volumes and partitions.
 
 A CronJob's schedule, time zone and name are checked when it is applied. Its template is not, so a fault there
 shows only when each of its Jobs is refused.""",
@@ -71,8 +71,8 @@ def _value_fixes(cause: WorkloadInvalid) -> Iterator[Proposal]:
     why="""\
 The webhook refuses the queue. Where the webhook is bypassed, a NamespaceQueue is stored and never ready.
 
-Each guaranteed resource needs a `deserved` entry, even for a guarantee of 0. A resource that `capability` leaves
-out has no upper bound.""",
+Each guaranteed resource needs a `deserved` entry, even for a guarantee of 0. A resource that `capability`
+leaves out has no upper bound.""",
     failing=queue("research", "guarantee: {resource: {cpu: 8}}"),
     passing=queue("research", guaranteed(8)),
 )
