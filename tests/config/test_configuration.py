@@ -75,7 +75,6 @@ def test_format_1_still_opens():
         baseline="ops/accepted.json",
         fail_on="warning",
         fail_on_skipped=True,
-        shrink_share=0.5,
         cache=False,
     )
 

@@ -1,9 +1,11 @@
 """Completes a group with what it needs from the parts outside it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from qlint.core import kinds
+from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.core.wording import listed
 from qlint.split.definitions import (
@@ -87,7 +89,14 @@ class Borrower:
         for ref, seekers in list(self._missing.items()):
             heading = Ref(ref.kind, ANY, ref.namespace)
             if ref.kind not in GROUPS and heading not in self._asked:
-                self._borrow(heading, seekers, _supplier_of(ref, self._related), quietly=True)
+                supplies = partial(self._supplies, ref.kind, next(iter(seekers)))
+                self._borrow(heading, seekers, supplies, quietly=True)
+
+    def _supplies(self, kind: Kind, seeker: Part, other: Part) -> bool:
+        """A part next door supplies a kind unless it uses its objects of that kind itself."""
+        if other in self._related:
+            return True
+        return contains(other.place[:-1], seeker.place) and all(name.kind != kind for name in other.names)
 
     def _borrow_surroundings(self) -> None:
         """What applies without being named. It is looked up from where the queues are."""
@@ -155,11 +164,6 @@ class Borrower:
         self._pending.extend((copy, part) for part, copy in copies.items())
         if len(copies) == 1 or key.kind in QUEUES:
             self._related.update(dict.fromkeys(copies))
-
-
-def _supplier_of(ref: Ref, related: Collection[Part]) -> Callable[[Part], bool]:
-    """A part that uses its objects of that kind itself keeps them for itself."""
-    return lambda part: part in related or all(name.kind != ref.kind for name in part.names)
 
 
 def _agree(rivals: dict[Part, Manifest]) -> bool:

@@ -54,7 +54,7 @@ class Reach:
         users: dict[Place, set[Place]] = defaultdict(set)
         for manifest in held:
             users[self._folders[manifest]].update(self._namers.get(manifest.ref, ()))
-        if len(users) == 1 and not any(users.values()):
+        if len(users) == 1 and not any(users.values()) and not held[0].ref.namespace:
             return [()]
         # Objects that nobody names were written for the folders next door.
         return list({around([folder, *named]) if named else folder[:-1] for folder, named in users.items()})
