@@ -65,7 +65,7 @@ def gets_admitted(name, tried):
 
 
 def share(outcomes):
-    """Of the cases with one blocked workload, the names of those that a fix gets admitted, and of the others."""
+    """Of the cases with one blocked workload: those that a fix gets admitted, and the others."""
     mended, unmended = [], []
     for case, _, tried in outcomes:
         if name := only_blocked(case):

@@ -11,7 +11,6 @@ from qlint.report.findings import Finding, Fix
 from qlint.report.report import Report
 from qlint.rules.runner import Raised
 
-
 MOST_FIXES = 3
 
 

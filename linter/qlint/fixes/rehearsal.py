@@ -20,7 +20,7 @@ def concerned(problem: Problem) -> list[Manifest]:
 
 
 class Rehearsal:
-    """Its arguments are objects and problems from before the edit. The problems that it gives are from after."""
+    """It takes objects and problems from before the edit, and gives problems from after it."""
 
     def __init__(self, before: Analysis, changes: Changes, region: Region, problems_of: ProblemsOf) -> None:
         self._before = before

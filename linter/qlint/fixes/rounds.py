@@ -91,7 +91,7 @@ def _complete_run(request: Request, files: Mapping[str, bytes]) -> Run:
 
 
 def _apart(findings: Sequence[Finding]) -> list[Finding]:
-    """Those whose fixes are the same or do not touch. A note is on something that may be meant, so it stays."""
+    """Those whose fixes are the same or do not touch. What a note reports may be meant, so it stays."""
     chosen: list[Finding] = []
     taken: dict[str, list[Span]] = {}
     seen = set()

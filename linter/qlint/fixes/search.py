@@ -25,8 +25,8 @@ _MOST_STEPS = 6
 
 
 class _Attempt(NamedTuple):
-    steps: tuple[Proposal, ...] = ()
-    drafts: Drafts = {}
+    steps: tuple[Proposal, ...]
+    drafts: Drafts
     edits: tuple[TextEdit, ...] = ()
     fault_left: Problem | None = None
 
@@ -48,7 +48,7 @@ class Search:
 
     def fixes(self, raised: Raised) -> Iterator[Fix]:
         """Best first. Where no proposal is enough, those for the fault that shows next are added to one."""
-        start = _Attempt(fault_left=raised.occurrences[0].problem)
+        start = _Attempt((), {}, fault_left=raised.occurrences[0].problem)
         unfinished, offered = [], set()
         for attempt in self._continuations(raised, start, _MOST_PROPOSALS):
             if attempt.fault_left:

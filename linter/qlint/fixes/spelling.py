@@ -30,7 +30,9 @@ class Spelling:
             return "'" + value.replace("'", "''") + "'"
         if isinstance(value, str) and quote != '"' and _reads_back_unquoted(value):
             return value
-        return json.dumps(value, ensure_ascii=not str(value).isprintable())
+        # JSON's own escapes would not do: YAML has no surrogate pairs.
+        quoted = json.dumps(value, ensure_ascii=False)
+        return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in quoted)
 
     def inline_entry(self, key: str, value: Any) -> str:
         return f"{self.inline(key)}: {self.inline(value)}"

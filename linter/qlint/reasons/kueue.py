@@ -1,6 +1,7 @@
 """Why a pod set does or does not get a flavor. Each text is a clause that follows the flavor's name."""
 
-from qlint.core.kinds import CLUSTER_QUEUE
+from collections.abc import Sequence
+
 from qlint.core.unknown import Count
 from qlint.core.wording import counted, listed
 from qlint.kube.quantities import format_quantity
@@ -16,6 +17,9 @@ from qlint.kueue.trials import (
     UntoleratedTaints,
 )
 
+_NO_COHORT = ", and there is no cohort to borrow from"
+_EXCLUSIONS = {"taint": "a taint", "selector": "the selector"}
+
 
 def amount_of(amount: Count, resource: str) -> str:
     return f"{format_quantity(amount, resource)} {resource}"
@@ -28,7 +32,7 @@ def flavor_reason(trial: Trial, queue: ClusterQueue) -> str:
     if trial.obstacles:
         return "is ruled out: " + "; ".join(obstacle_reason(each, trial) for each in trial.obstacles)
     if trial.shortages:
-        return "is too small: " + "; ".join(shortage_reason(each, queue) for each in trial.shortages)
+        return f"is too small: {shortage_reason(trial.shortages, queue)}"
     if trial.room:
         return f"has the quota, but {room_reason(trial.room)}"
     if trial.doubt:
@@ -58,28 +62,38 @@ def obstacle_reason(obstacle: Obstacle, trial: Trial) -> str:
     return "it has a topology, and the pods ask for none"
 
 
-def shortage_reason(charge: Charge, queue: ClusterQueue) -> str:
-    return f"the pods need {amount_of(charge.asked, charge.resource)}, but it {supply_reason(charge, queue)}"
+def shortage_reason(shortages: Sequence[Charge], queue: ClusterQueue) -> str:
+    clauses = (
+        f"the pods need {amount_of(charge.asked, charge.resource)}, but it {_ceiling(charge, queue)}"
+        for charge in shortages
+    )
+    return "; ".join(clauses) + ("" if queue.parent else _NO_COHORT)
 
 
 def supply_reason(charge: Charge, queue: ClusterQueue) -> str:
     """Such as "gives at most 8, and there is no cohort to borrow from"."""
+    return _ceiling(charge, queue) + ("" if queue.parent else _NO_COHORT)
+
+
+def _ceiling(charge: Charge, queue: ClusterQueue) -> str:
     most, own, taken = (
         format_quantity(amount, charge.resource) for amount in (charge.most, charge.own, charge.taken)
     )
+    source = f" ({_source(charge, queue, own)})" if queue.parent else ""
     used = "" if charge.taken == 0 else f", of which earlier pod sets take {taken}"
-    if not queue.parent:
-        return f"gives at most {most}{used}, and there is no cohort to borrow from"
+    return f"gives at most {most}{source}{used}"
+
+
+def _source(charge: Charge, queue: ClusterQueue, own: str) -> str:
     limit = charge.limit
     if limit.field == "nominalQuota":
         if charge.most == charge.own:
-            return f"gives at most {most}{used}, and nobody in cohort {limit.holder.name} lends any"
-        source = f"all that cohort {limit.holder.name} lends"
-    elif limit.holder.kind == CLUSTER_QUEUE and limit.holder.name == queue.name:
-        source = f"its {limit.field}"
-    else:
-        source = f"what the {limit.field} of {limit.holder.title} allows"
-    return f"gives at most {most} (its own {own} plus {source}){used}"
+            return f"nobody in cohort {queue.parent} lends any"
+        return f"its own {own} plus all that cohort {limit.holder.name} lends"
+    whose = "its" if limit.holder == queue.manifest.ref else f"{limit.holder.title}'s"
+    if charge.most == charge.own:
+        return f"{whose} {limit.field} leaves nothing to borrow"
+    return f"its own {own} plus what {whose} {limit.field} allows"
 
 
 def room_reason(room: Room) -> str:
@@ -92,6 +106,3 @@ def room_reason(room: Room) -> str:
     return f"{holder} {room.fitting} of the {needed}" + (
         f" (Nodes ruled out: {excluded})" if excluded else ""
     )
-
-
-_EXCLUSIONS = {"taint": "a taint", "selector": "the selector"}

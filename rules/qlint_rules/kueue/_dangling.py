@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from qlint.core.manifests import Ref
@@ -12,7 +13,7 @@ from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue
 
 # Each search compares with every stored name, so a flood of findings goes without.
 _MOST_SEARCHES = 50
-_MOST_OFFERED = 3
+_MOST_HELD_UP = 2
 
 
 class Missing(NamedTuple):
@@ -54,9 +55,8 @@ def missing(
 
 
 def dangling_problem(
-    gap: Missing, message: str, notes: Sequence[str] = (), offered: Sequence[str] = ()
+    gap: Missing, message: str, notes: Sequence[str] = (), other_ways: Sequence[Proposal] = ()
 ) -> Problem:
-    """`offered` are names to propose besides the nearest."""
     first, kind = gap.causes[0], gap.target.kind.name
     if gap.meant:
         message += f"; did you mean {gap.meant}?"
@@ -71,7 +71,7 @@ def dangling_problem(
         affects=gap.affected,
         doubt=first.doubt,
         severity="note" if first.doubt and not gap.meant else None,
-        proposals=lambda: _renamings(gap, offered),
+        proposals=lambda: chain(_renaming(gap), other_ways),
     )
 
 
@@ -82,15 +82,14 @@ def absent(gap: Missing) -> str:
 def held_up(affected: Sequence[Manifest], *shown: Manifest) -> list[Mark]:
     """The first few objects that a fault stops, but for those that the finding shows anyway."""
     seen = set(shown)
-    others = [manifest for manifest in affected if manifest not in seen][:_MOST_OFFERED]
+    others = [manifest for manifest in affected if manifest not in seen][:_MOST_HELD_UP]
     return [Mark(each, ("metadata", "name"), f"{each.ref.title} depends on it") for each in others]
 
 
-def _renamings(gap: Missing, offered: Sequence[str]) -> Iterator[Proposal]:
+def _renaming(gap: Missing) -> Iterator[Proposal]:
     certain = gap.causes[0].doubt is None
-    only = list(gap.candidates) if certain and len(gap.candidates) == 1 else []
-    names = dict.fromkeys(name for name in (gap.meant, *offered[:_MOST_OFFERED], *only) if name)
-    for name in names:
+    only = next(iter(gap.candidates)) if certain and len(gap.candidates) == 1 else None
+    if name := gap.meant or only:
         yield Proposal(
             f"change {gap.target.name} to {name}" if gap.target.name else f"name {name}",
             tuple(SetValue(cause.subject, cause.path, name) for cause in gap.causes),

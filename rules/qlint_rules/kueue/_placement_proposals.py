@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from qlint.core.edits import Edit
-from qlint.core.fields import value_at
+from qlint.core.fields import maps_at, text_at, value_at
 from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.wording import listed
 from qlint.kube.selectors import Requirement
@@ -34,7 +34,8 @@ def together(parts: Sequence[Proposal], purpose: str = "") -> Proposal:
 
 def open_flavors(pod_set: PodSet, trials: Iterable[Trial]) -> Iterator[Proposal]:
     """For each flavor that is ruled out, what would let the pods in. A slip or a small change comes first."""
-    if not is_written(pod_set):
+    written_out = [] if is_written(pod_set) else list(_write_submitter(pod_set))
+    if not written_out and not is_written(pod_set):
         return
     found = []
     for trial in trials:
@@ -42,10 +43,22 @@ def open_flavors(pod_set: PodSet, trials: Iterable[Trial]) -> Iterator[Proposal]
             continue
         parts = [part for each in trial.obstacles if (part := _past(each, pod_set, trial.flavor))]
         if len(parts) == len(trial.obstacles):
-            proposal = together(parts, f", to use {trial.entry.name}")
+            proposal = together([*written_out, *parts], f" for {trial.entry.name}")
             overrules = any(isinstance(each, LabelMismatch) for each in trial.obstacles)
             found.append(((not proposal.safe, overrules, distance(trial), len(proposal.edits)), proposal))
     yield from (proposal for _, proposal in sorted(found, key=lambda each: each[0]))
+
+
+def _write_submitter(pod_set: PodSet) -> Iterator[Proposal]:
+    """The template that KubeRay would use for a RayJob's submitter, so that it can be added to."""
+    head = ("rayClusterSpec", "headGroupSpec", "template", "spec", "containers", 0)
+    image = text_at(pod_set.source.spec, *head, "image")
+    if image and pod_set.template.path == ("spec", "submitterPodTemplate"):
+        containers = [{**each, "image": image} for each in maps_at(pod_set.template.spec, "containers")]
+        template = {"spec": {"restartPolicy": "Never", "containers": containers}}
+        yield Proposal(
+            "add a submitterPodTemplate", (SetValue(pod_set.source, pod_set.template.path, template),)
+        )
 
 
 def tolerate(pod_set: PodSet, taints: Sequence[Taint]) -> Proposal:
@@ -77,7 +90,7 @@ def list_first(queue: ClusterQueue, group: ResourceGroup, names: Sequence[str]) 
     if order == tuple(range(len(present))):
         return None
     return Proposal(
-        f"order the flavors as {', '.join(present[index] for index in order)}",
+        f"list {' and then '.join(names)} first",
         (Reorder(queue.manifest, (*group.path, "flavors"), order),),
     )
 

@@ -75,6 +75,10 @@ def lacks(rows: Sequence[Row]) -> list[Lack]:
     ]
 
 
+def lacks_of(trial: Trial) -> list[Lack]:
+    return [Lack(trial.entry.name, charge, charge.shortfall) for charge in trial.shortages]
+
+
 def raise_quotas(queue: ClusterQueue, short: Sequence[Lack]) -> Iterator[Proposal]:
     """More nominal quota always adds as much to what a queue can get, whatever limits its borrowing."""
     yield from _raised([_own_quota(queue, lack) for lack in short], queue)

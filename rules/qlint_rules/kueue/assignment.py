@@ -63,7 +63,7 @@ def assignment_missed(analysis: Analysis) -> Iterator[Problem]:
         notes = [f"this would fit: {_assignment(cause, cause.fitting)}"]
         if tried := _assignment(cause, [row for row in cause.tried if row.pod_set != cause.index]):
             notes.append(f"Kueue starts with {tried}")
-        notes += [f"then for {pod_set.name}, {note}" for note in flavor_notes(failed, cause.queue)]
+        notes += [f"for {pod_set.name}, {note}" for note in flavor_notes(failed, cause.queue)]
         if cause.endless:
             notes.append("it goes on retrying for ever, and rewrites the Workload's status each time")
         short = next((each for trial in failed if not trial.obstacles for each in trial.shortages), None)
@@ -129,8 +129,7 @@ def _lead_there(cause: AssignmentMissed) -> Iterator[Proposal]:
         for order in islice(permutations(names), _MOST_ORDERS):
             yield from filter(None, [list_first(cause.queue, resource_group, order)])
     for trial in sorted((each for each in _unplaced(cause) if not each.obstacles), key=quota.distance)[:1]:
-        lacks = [quota.Lack(trial.entry.name, charge, charge.shortfall) for charge in trial.shortages]
-        yield from quota.raise_quotas(cause.queue, lacks)
+        yield from quota.raise_quotas(cause.queue, quota.lacks_of(trial))
 
 
 def _pin_past_earlier(cause: AssignmentMissed, row: Row, chosen: Trial) -> Proposal | None:

@@ -87,3 +87,11 @@ def _make_room(analysis: Analysis, cause: ExceedsCapacity) -> Iterator[Proposal]
     yield from quota.raise_quotas(cause.queue, least)
     yield from quota.fewer_pods(cause.pod_set, quota.pods_within_quota(cause.trials, cause.count))
     yield from open_flavors(cause.pod_set, roomy)
+    raised = {lack.flavor for lack in least}
+    for trial in cause.trials:
+        if (
+            trial.entry.name not in raised
+            and not trial.obstacles
+            and all(each.most != 0 for each in trial.shortages)
+        ):
+            yield from quota.raise_quotas(cause.queue, quota.lacks_of(trial))

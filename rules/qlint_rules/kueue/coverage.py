@@ -14,7 +14,7 @@ from qlint.kueue.queues import ResourceGroup
 from qlint.kueue.workload import PodSet, Workload
 from qlint.plugin import Analysis, Append, Mark, Problem, Proposal, RenameKey, rule
 from qlint.reasons.kueue import amount_of
-from qlint_rules.kueue._misfits import misfit_problem, pod_set_name, pod_spec_path, request_mark
+from qlint_rules.kueue._misfits import misfit_problem, pod_spec_path, request_mark
 from qlint_rules.kueue._quota_proposals import known, spelt_like
 from qlint_rules.kueue._samples import QUEUES, documents, job
 
@@ -42,7 +42,7 @@ def resource_not_covered(analysis: Analysis) -> Iterator[Problem]:
         notes = []
         if at.path[-1:] != (resource,):
             notes.append(
-                f"{pod_set_name(workload, pod_set)} does not write {resource} out: it comes from"
+                f"no container of the manifest asks for {resource}: it comes from"
                 " a LimitRange, a RuntimeClass, a transformation or a container that the operator adds"
             )
         listing = (*queue.groups[0].path, "coveredResources") if queue.groups else ("spec",)

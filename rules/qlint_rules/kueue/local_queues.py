@@ -7,7 +7,7 @@ from qlint.core.manifests import UNSET_NAMESPACE, Ref
 from qlint.core.wording import listed
 from qlint.kueue.causes import LocalQueueMissing
 from qlint.kueue.queues import LocalQueue
-from qlint.plugin import Analysis, Problem, rule
+from qlint.plugin import Analysis, Manifest, Problem, Proposal, SetValue, rule
 from qlint_rules.kueue._dangling import absent, dangling_problem, missing
 from qlint_rules.kueue._samples import QUEUES, documents, job
 
@@ -41,19 +41,27 @@ def queue_missing(analysis: Analysis) -> Iterator[Problem]:
     for gap in missing(analysis, LocalQueueMissing, names):
         name, namespace = gap.target.name, gap.target.namespace
         leading_there = [queue.name for queue in within_reach(gap.target) if queue.cluster_queue == name]
-        notes = []
+        notes, moves = [], []
         if name in model.cluster_queues:
             way = f"; {listed(leading_there, 'or')} leads to it" if leading_there else ""
             notes.append(f"{name} is a ClusterQueue, and a job must name a LocalQueue{way}")
         if namesakes := model.namesakes.get(name):
             homes = listed(queue.manifest.ref.namespace for queue in namesakes)
             notes.append(f"there is a LocalQueue {name} in {homes}, but each serves only its own namespace")
-        if not gap.candidates:
+            moves = [_move(gap.subject, namesakes[0])] if len(namesakes) == len(gap.causes) == 1 else []
+        elif not gap.candidates:
             notes.append("the namespace has no LocalQueue at all")
         place = "" if namespace == UNSET_NAMESPACE else f" for namespace {namespace}"
         yield dangling_problem(
             gap._replace(meant=leading_there[0]) if leading_there else gap,
             f"{gap.subject.ref.title} names LocalQueue {name}, which {absent(gap)}{place}",
             notes,
-            leading_there,
+            moves,
         )
+
+
+def _move(owner: Manifest, queue: LocalQueue) -> Proposal:
+    namespace = queue.manifest.ref.namespace
+    return Proposal(
+        f"move it to namespace {namespace}", (SetValue(owner, ("metadata", "namespace"), namespace),)
+    )
