@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from qlint.core.cluster import Cluster
 from qlint.core.errors import QlintError, describe
@@ -39,11 +40,27 @@ class Run(Struct, frozen=True, kw_only=True):
     report: Report
     changes: "Sequence[Change]" = ()
 
+    def narrowed(self, raised: Sequence[Raised]) -> "Run":
+        """With only some of its findings."""
+        report = replace(self.report, findings=tuple(each.finding for each in raised))
+        return replace(self, raised=raised, report=report)
+
 
 def run(request: Request, *, simulate: bool = False, base: Run | None = None) -> Run:
     """With a `base`, the rules on changes run too."""
+    return judge(request, *read_clusters(request), simulate=simulate, base=base)
+
+
+def judge(
+    request: Request,
+    inputs: Inputs,
+    clusters: Sequence[Cluster],
+    *,
+    simulate: bool = False,
+    base: Run | None = None,
+) -> Run:
+    """The steps from `store` on."""
     options = request.options
-    inputs, clusters = read_clusters(request)
     analyses, failures = analyse_all(clusters, request.progress, simulate=simulate)
     changes: Sequence[Change] = ()
     if base and (analyses or base.analyses):

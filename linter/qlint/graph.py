@@ -40,6 +40,10 @@ class Graph:
         """Refused objects are declared too."""
         return node in self._declared
 
+    def nodes(self) -> Iterable[Ref]:
+        """Those with an edge, in the order of their first."""
+        return self.network.nodes
+
     def targets(self, node: Ref, relation: Relation) -> list[Ref]:
         edges = self.network.succ.get(node, {})
         return [other for other, edge in edges.items() if edge["relation"] == relation]

@@ -12,7 +12,19 @@ from qlint.cli.output import complain
 from qlint.core.errors import QlintError, describe
 from qlint.core.version import __version__
 
-COMMANDS = ("check", "fix", "capacity", "diff", "simulate", "render", "clusters", "rules", "baseline")
+COMMANDS = (
+    "check",
+    "fix",
+    "explain",
+    "capacity",
+    "diff",
+    "simulate",
+    "graph",
+    "render",
+    "clusters",
+    "rules",
+    "baseline",
+)
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

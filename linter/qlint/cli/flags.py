@@ -14,7 +14,7 @@ from qlint.core.settings import Platform, Scope, VolcanoPlugin
 from qlint.engine import Request
 
 
-def _pairs(_context: click.Context, _flag: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+def pairs(_context: click.Context, _flag: click.Parameter, given: Sequence[str]) -> dict[str, str]:
     for text in given:
         if "=" not in text:
             raise click.BadParameter(f"{text!r} is not NAME=VALUE")
@@ -22,7 +22,7 @@ def _pairs(_context: click.Context, _flag: click.Parameter, given: Sequence[str]
 
 
 def _gates(context: click.Context, flag: click.Parameter, given: Sequence[str]) -> dict[str, bool]:
-    gates = _pairs(context, flag, [part for text in given for part in text.split(",")])
+    gates = pairs(context, flag, [part for text in given for part in text.split(",")])
     return {name: click.BOOL.convert(value, flag, context) for name, value in gates.items()}
 
 
@@ -48,7 +48,7 @@ _INPUT_FLAGS = (
     click.option("--cluster", "only_clusters", multiple=True, metavar="NAME", help="Only this cluster."),
     click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out files, as .gitignore would."),
     click.option(
-        "--var", "variables", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Fill a placeholder."
+        "--var", "variables", multiple=True, metavar="NAME=VALUE", callback=pairs, help="Fill a placeholder."
     ),
     click.option("--helm-values", multiple=True, metavar="FILE", help="More values for local charts."),
     click.option("--staged", is_flag=True, default=None, help="Read git's index instead of the work tree."),

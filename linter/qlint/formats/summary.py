@@ -34,10 +34,12 @@ def tally(report: Report) -> str:
 
 def coverage(report: Report, *, verbose: bool = False) -> list[str]:
     lines = [_checked(report)] if report.verdicts else []
-    lines += _unknown(report, verbose) + skipped_lines(report, verbose=verbose)
-    if assumed := dict.fromkeys(line for cluster in report.clusters for line in cluster.assumptions):
-        lines.append(f"Judged for {'; '.join(assumed)}.")
-    return lines
+    return [*lines, *_unknown(report, verbose), *skipped_lines(report, verbose=verbose), *assumptions(report)]
+
+
+def assumptions(report: Report) -> list[str]:
+    assumed = dict.fromkeys(line for cluster in report.clusters for line in cluster.assumptions)
+    return [f"Judged for {'; '.join(assumed)}."] if assumed else []
 
 
 def _checked(report: Report) -> str:
@@ -58,7 +60,7 @@ def _unknown(report: Report, verbose: bool) -> list[str]:
     return [lines[0], f"--verbose says what is missing for {len(lines) - 1:,} more."]
 
 
-def skipped_lines(report: Report, *, verbose: bool) -> list[str]:
+def skipped_lines(report: Report, *, verbose: bool = False) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for skipped in report.skipped:
         by_reason.setdefault(skipped.reason, []).append(skipped.path)

@@ -30,3 +30,7 @@ def ceiling_amounts(ceiling: Ceiling) -> Data:
 
 def resource_label(flavor: str | None, resource: str) -> str:
     return f"{resource} on {flavor}" if flavor else resource
+
+
+def count_text(count: Count) -> str:
+    return "?" if isinstance(count, Unknown) else f"{count:,}"

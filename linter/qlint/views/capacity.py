@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from qlint.core.outcomes import Ceiling
 from qlint.core.unknown import Unknown
 from qlint.core.wording import listed
-from qlint.formats.escaping import markdown_text, printable
 from qlint.formats.json import document
-from qlint.formats.tables import markdown_table, text_table
+from qlint.formats.tables import Table, titled_table
 from qlint.formats.terminal import Style
 from qlint.views.amounts import amount_text, ceiling_amounts, ceiling_identity
 
@@ -35,7 +34,7 @@ def render_capacity(analyses: "Sequence[Analysis]", form: str, style: Style) -> 
     for name, rows in clusters:
         where = f" in {name}" if len(clusters) > 1 else ""
         for queue, own in groupby(rows, key=lambda row: row.queue.ref):
-            lines += _queue_lines(queue.title + where, list(own), form, style)
+            lines += titled_table(queue.title + where, ceiling_table(list(own)), form, style)
     closing = [_MEANING if lines else "No ready queue has a quota or a limit.", *_left_out(analyses)]
     return "\n".join([*lines, *(line for text in closing for line in style.wrap(text))]) + "\n"
 
@@ -46,10 +45,12 @@ def limit_text(ceiling: Ceiling) -> str:
     if ceiling.most is None:
         return ""
     own = ceiling.limited_by == ceiling.queue.ref
-    return f"its {ceiling.limit}" if own else f"{ceiling.limit} of {ceiling.limited_by.title}"
+    text = f"its {ceiling.limit}" if own else f"{ceiling.limit} of {ceiling.limited_by.title}"
+    return f"{text}, or more: {ceiling.doubt}" if ceiling.doubt else text
 
 
-def _queue_lines(title: str, ceilings: Sequence[Ceiling], form: str, style: Style) -> list[str]:
+def ceiling_table(ceilings: Sequence[Ceiling]) -> Table:
+    """Of one queue."""
     first = 0 if ceilings[0].flavor is not None else 1
     header = ("flavor", "resource", "own", "most", "set by")[first:]
     rows = [
@@ -62,10 +63,7 @@ def _queue_lines(title: str, ceilings: Sequence[Ceiling], form: str, style: Styl
         )[first:]
         for row in ceilings
     ]
-    if form == "markdown":
-        return [f"### {markdown_text(title)}", "", *markdown_table(header, rows)]
-    table = text_table(header, rows, style, numbers=(2 - first, 3 - first))
-    return [style.paint(printable(title), "strong"), *table, ""]
+    return Table(header, rows, numbers=(2 - first, 3 - first))
 
 
 def _left_out(analyses: "Sequence[Analysis]") -> Iterator[str]:

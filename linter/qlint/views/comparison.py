@@ -54,12 +54,9 @@ def compare(request: Request, revision: str) -> Comparison:
     ]
     new = _new_findings(base, current, verdicts)
     raised = _without_consequences([each for index, each in enumerate(current.raised) if index in new])
-    report = replace(
-        current.report,
-        findings=tuple(each.finding for each in raised),
-        failures=tuple(dict.fromkeys(current.report.failures + base.report.failures)),
-    )
-    return Comparison(revision, replace(current, raised=raised, report=report), verdicts, ceilings)
+    failures = tuple(dict.fromkeys(current.report.failures + base.report.failures))
+    current = replace(current, report=replace(current.report, failures=failures))
+    return Comparison(revision, current.narrowed(raised), verdicts, ceilings)
 
 
 def flavors_of(outcome: Outcome) -> dict[str, list[str]]:

@@ -1,27 +1,24 @@
 """The output of `qlint diff`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from qlint.core.documents import Data
 from qlint.core.outcomes import FAULTY, Ceiling, Outcome
 from qlint.core.wording import counted, listed
 from qlint.formats import render
-from qlint.formats.escaping import markdown_text, printable
+from qlint.formats.escaping import markdown_text
 from qlint.formats.json import document, finding_json
 from qlint.formats.markdown import finding_sections
 from qlint.formats.summary import severity_counts, skipped_lines
-from qlint.formats.tables import Row, markdown_table, text_table
+from qlint.formats.tables import Row, Table, titled_table
 from qlint.formats.terminal import Style
 from qlint.formats.text import finding_lines
 from qlint.report.report import Report
 from qlint.views.amounts import amount_text, ceiling_amounts, ceiling_identity, resource_label
 from qlint.views.comparison import CeilingChange, Comparison, VerdictChange, flavors_of
+from qlint.views.standing import verdict_text
 
 _MOST_ROWS = 40
-_VERDICT_HEADER = ("object", "verdict")
-_CEILING_HEADER = ("queue", "resource", "own", "most")
-
-Table = tuple[str, Row, list[Row]]
 
 
 def render_diff(comparison: Comparison, report: Report, form: str, style: Style) -> str:
@@ -30,20 +27,12 @@ def render_diff(comparison: Comparison, report: Report, form: str, style: Style)
         return _json(comparison, report)
     if form == "markdown":
         lines = ["## qlint diff", "", f"**{markdown_text(_conclusion(comparison, report))}**", ""]
-        for title, header, rows in _tables(comparison):
-            lines += [f"### {markdown_text(title)}", "", *markdown_table(header, rows)]
-        return "\n".join([*lines, *finding_sections(report)]) + "\n"
+        return "\n".join([*lines, *_table_lines(comparison, form, style), *finding_sections(report)]) + "\n"
     if form != "text":
         return render(report, form, style)
     if style.detail == "quiet" and not report.exit_status:
         return ""
-    lines = finding_lines(report, style)
-    for title, header, rows in _tables(comparison):
-        shown = rows if style.detail == "verbose" else rows[:_MOST_ROWS]
-        lines += [style.paint(printable(title), "strong"), *text_table(header, shown, style)]
-        lines += (
-            [f"  and {len(rows) - len(shown):,} more, which --verbose shows", ""] if shown != rows else [""]
-        )
+    lines = [*finding_lines(report, style), *_table_lines(comparison, form, style)]
     closing = [_conclusion(comparison, report), *skipped_lines(report, verbose=style.detail == "verbose")]
     return "\n".join([*lines, *(line for text in closing for line in style.wrap(text))]) + "\n"
 
@@ -55,16 +44,17 @@ def _conclusion(comparison: Comparison, report: Report) -> str:
     return f"Against {comparison.base}: {listed(parts) or 'no new finding, and no verdict or quota changes'}."
 
 
-def _tables(comparison: Comparison) -> list[Table]:
-    clusters = [change.after.cluster.name for change in comparison.run.changes]
-    tables: list[Table] = []
-    for cluster in dict.fromkeys(clusters):
+def _table_lines(comparison: Comparison, form: str, style: Style) -> Iterator[str]:
+    clusters = dict.fromkeys(change.after.cluster.name for change in comparison.run.changes)
+    most = None if style.detail == "verbose" else _MOST_ROWS
+    for cluster in clusters:
         where = f" in {cluster}" if len(clusters) > 1 else ""
-        verdicts = sorted((row for row in comparison.verdicts if row.cluster == cluster), key=_urgency)
-        ceilings = [row for row in comparison.ceilings if row.cluster == cluster]
-        tables.append((f"Verdicts{where}", _VERDICT_HEADER, list(map(_verdict_row, verdicts))))
-        tables.append((f"Quota{where}", _CEILING_HEADER, _ceiling_rows(ceilings)))
-    return [table for table in tables if table[2]]
+        if verdicts := sorted((row for row in comparison.verdicts if row.cluster == cluster), key=_urgency):
+            table = Table(("object", "verdict"), list(map(_verdict_row, verdicts)), most=most)
+            yield from titled_table(f"Verdicts{where}", table, form, style)
+        if ceilings := [row for row in comparison.ceilings if row.cluster == cluster]:
+            table = Table(("queue", "resource", "own", "most"), _ceiling_rows(ceilings), most=most)
+            yield from titled_table(f"Quota{where}", table, form, style)
 
 
 def _urgency(row: VerdictChange) -> tuple[bool, bool]:
@@ -81,13 +71,9 @@ def _verdict_row(row: VerdictChange) -> Row:
             if old.get(name) != new.get(name)
         )
         return row.ref.title, f"admitted, with {'; '.join(moves)}"
-    return row.ref.title, _arrow(_verdict_text(before, "new"), _verdict_text(after, "deleted"))
-
-
-def _verdict_text(outcome: Outcome | None, absent: str) -> str:
-    if outcome is None:
-        return f"({absent})"
-    return f"{outcome.verdict} ({outcome.reason})" if outcome.reason else outcome.verdict
+    return row.ref.title, _arrow(
+        verdict_text(before) if before else "(new)", verdict_text(after) if after else "(deleted)"
+    )
 
 
 def _ceiling_rows(changes: Sequence[CeilingChange]) -> list[Row]:

@@ -12,7 +12,7 @@ from qlint.engine import Run
 from qlint.formats import render
 from qlint.formats.escaping import printable
 from qlint.formats.json import document, report_fields
-from qlint.formats.tables import text_table
+from qlint.formats.tables import Table, text_table
 from qlint.formats.terminal import Style, Tone
 from qlint.formats.text import finding_lines, summary_lines
 from qlint.kube.quantities import format_quantity
@@ -125,7 +125,7 @@ def _usage_lines(title: str, usage: Sequence[Usage], style: Style) -> list[str]:
         for row in usage
         if row.used or row.ceiling.most != 0
     ]
-    return text_table((title, "used", "own", "most", ""), rows, style, numbers=(1, 2, 3))
+    return text_table(Table((title, "used", "own", "most", ""), rows, numbers=(1, 2, 3)), style)
 
 
 def _bar(usage: Usage) -> str:

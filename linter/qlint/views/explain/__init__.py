@@ -1,0 +1,1 @@
+"""`qlint explain`: why one object has its verdict."""

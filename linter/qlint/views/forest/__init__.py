@@ -1,0 +1,1 @@
+"""`qlint graph`: queue trees and gangs, with what hangs from them."""
