@@ -1,5 +1,6 @@
 """One graph a cluster, of all that is declared and all that is named. Edges point at what is needed."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -57,6 +58,13 @@ class Graph:
 
     def children(self, node: Ref) -> list[Ref]:
         return self.sources(node, "parent")
+
+    def count_children(self, node: Ref) -> int:
+        return self._child_counts[node]
+
+    @cached_property
+    def _child_counts(self) -> Counter[Ref]:
+        return Counter(self._parents.values())
 
     def ancestors(self, node: Ref) -> Iterator[Ref]:
         """From the parent upwards. On a ring, once around."""

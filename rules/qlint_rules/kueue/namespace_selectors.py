@@ -39,13 +39,13 @@ def namespace_not_selected(analysis: Analysis) -> Iterator[Problem]:
             notes=["`namespaceSelector: {}` selects every namespace"],
             affects=affected,
             doubt=omitted.doubt,
-            proposals=partial(_add_selector, omitted.subject, affected),
+            proposals=partial(selector_proposals, omitted.subject, affected),
         )
     for cause, affected in analysis.causes(NamespaceNotSelected):
-        yield _not_selected(analysis, cause, affected)
+        yield not_selected(analysis, cause, affected)
 
 
-def _not_selected(analysis: Analysis, cause: NamespaceNotSelected, affected: Sequence[Manifest]) -> Problem:
+def not_selected(analysis: Analysis, cause: NamespaceNotSelected, affected: Sequence[Manifest]) -> Problem:
     name, store = cause.namespace, analysis.store
     namespace = store.get(Ref(NAMESPACE, name))
     labels = (namespace.labels if namespace else {}) | {NAME_LABEL: name}
@@ -66,7 +66,7 @@ def _not_selected(analysis: Analysis, cause: NamespaceNotSelected, affected: Seq
     )
 
 
-def _add_selector(queue: Manifest, affected: Sequence[Manifest]) -> Iterator[Proposal]:
+def selector_proposals(queue: Manifest, affected: Sequence[Manifest]) -> Iterator[Proposal]:
     names = sorted({each.ref.namespace for each in affected} - {""})
     if names and UNSET_NAMESPACE not in names:
         selector = {"matchExpressions": [{"key": NAME_LABEL, "operator": "In", "values": names}]}

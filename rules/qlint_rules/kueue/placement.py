@@ -1,8 +1,7 @@
 """Workloads that are admitted, and not to where their author would expect."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from qlint.core.documents import KeyPath
 from qlint.core.fields import labels_at
 from qlint.core.kinds import LIMIT_RANGE, RUNTIME_CLASS
 from qlint.core.manifests import UNSET_NAMESPACE, Ref
-from qlint.core.unknown import has_placeholder, same_text
+from qlint.core.unknown import same_text
 from qlint.core.wording import listed
 from qlint.kube.requests import pod_requests
 from qlint.kube.selectors import Labels
@@ -18,12 +17,12 @@ from qlint.kueue.queues import ClusterQueue
 from qlint.kueue.trials import Trial
 from qlint.kueue.workload import PodSet, Workload
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, rule
+from qlint_rules.kueue._accelerators import may_be_accelerator
 from qlint_rules.kueue._admitted import Placed, placed_pod_sets
 from qlint_rules.kueue._misfits import flavor_notes, is_written, pod_spec_path
 from qlint_rules.kueue._placement_proposals import list_first, pin
 from qlint_rules.kueue._samples import QUEUES, cluster_queue, documents, flavor, group, job, local_queue
 
-_ACCELERATOR = re.compile(r"/(?:.*[gtn]pu|mig-|neuron|gaudi|ascend|i915)", re.IGNORECASE)
 _POOLS = documents(
     flavor("gpu", "nodeLabels: {pool: gpu}"), flavor("cpu", "nodeLabels: {pool: cpu}"), local_queue()
 )
@@ -96,7 +95,7 @@ def cpu_pods_on_gpu_flavor(analysis: Analysis) -> Iterator[Problem]:
         name = placed.assigned.get("cpu")
         if name is None or name not in (accelerated := accelerated_in(placed.queue)):
             continue
-        if any(amount != 0 and _may_be_accelerator(each) for each, amount in placed.pod_set.requests.items()):
+        if any(amount != 0 and may_be_accelerator(each) for each, amount in placed.pod_set.requests.items()):
             continue
         row = analysis.kueue.table(placed.workload, placed.queue)[placed.position]
         trials = [trial for trial in row.trials if "cpu" in trial.group.resources]
@@ -106,16 +105,11 @@ def cpu_pods_on_gpu_flavor(analysis: Analysis) -> Iterator[Problem]:
             yield _on_accelerator(placed, taken, plain)
 
 
-@lru_cache(maxsize=1024)
-def _may_be_accelerator(resource: str) -> bool:
-    return _ACCELERATOR.search(resource) is not None or has_placeholder(resource)
-
-
 def _accelerator_flavors(analysis: Analysis, queue: ClusterQueue) -> set[str]:
     return {
         name
         for name, resource, quota in queue.quotas()
-        if _may_be_accelerator(resource)
+        if may_be_accelerator(resource)
         and (quota.nominal != 0 or analysis.kueue.most(queue, name, resource) != 0)
     }
 
