@@ -106,7 +106,7 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
             from qlint.split.clusters import split
 
             context_paths = (*options.context, *(named.context if named else ()))
-            context = _read(request, context_paths, named) if context_paths else Inputs()
+            context = _read(request, context_paths, named, is_context=True) if context_paths else Inputs()
             clusters += split(inputs, context, options, named)
     inputs = _joined(parts)
     if request.earlier:
@@ -134,7 +134,9 @@ def analyse_all(
     return analyses, failures
 
 
-def _read(request: Request, paths: Sequence[str], named: NamedCluster | None) -> Inputs:
+def _read(
+    request: Request, paths: Sequence[str], named: NamedCluster | None, *, is_context: bool = False
+) -> Inputs:
     options = request.options
     return read_inputs(
         request.source,
@@ -143,6 +145,8 @@ def _read(request: Request, paths: Sequence[str], named: NamedCluster | None) ->
         variables={**options.variables, **(named.variables if named else {})},
         helm_values=(*options.helm_values, *(named.helm_values if named else ())),
         progress=request.progress,
+        settings=named.settings if named else None,
+        is_context=is_context,
     )
 
 

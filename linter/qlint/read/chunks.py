@@ -10,13 +10,16 @@ _SEPARATOR = re.compile(r"\n---(.*)")
 
 
 class Chunk:
-    __slots__ = ("_line_starts", "column", "file", "line", "text")
+    """A text, and where it starts. `margin` is the indentation that a block scalar took off each line."""
 
-    def __init__(self, text: str, file: str, line: int = 1, column: int = 1) -> None:
+    __slots__ = ("_line_starts", "column", "file", "line", "margin", "text")
+
+    def __init__(self, text: str, file: str, line: int = 1, column: int = 1, margin: int = 0) -> None:
         self.text = text
         self.file = file
         self.line = line
         self.column = column
+        self.margin = margin
         self._line_starts: list[int] | None = None
 
     def line_at(self, offset: int) -> int:
@@ -37,7 +40,8 @@ class Chunk:
         if self._line_starts is None:
             self._line_starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
         index = bisect_right(self._line_starts, offset) - 1
-        return self.line + index, offset - self._line_starts[index] + (1 if index else self.column)
+        first_column = self.margin + (1 if index else self.column)
+        return self.line + index, first_column + offset - self._line_starts[index]
 
 
 class SeparatorError(Exception):
@@ -47,17 +51,18 @@ class SeparatorError(Exception):
         self.span = span
 
 
-def split_documents(text: str, file: str) -> Iterator[Chunk]:
+def split_documents(whole: Chunk) -> Iterator[Chunk]:
     """Raises `SeparatorError` in place of the document before a bad separator, which kubectl loses too."""
-    start, line = 0, 1
-    if "---" in text:
-        for separator in _SEPARATOR.finditer("\n" + text):
-            before = text[start : separator.start()]
-            separator_line = line + before.count("\n")
-            if separator[1].strip()[:1] not in ("", "#"):
-                raise SeparatorError(Span(file, separator_line, 1, separator_line, len(separator[0])))
-            if before:
-                yield Chunk(before, file, line)
-            start, line = separator.end(), separator_line + 1
+    text, file, line, start = whole.text, whole.file, whole.line, 0
+    if "---" not in text:
+        yield whole
+        return
+    for separator in _SEPARATOR.finditer("\n" + text):
+        before = text[start : separator.start()]
+        if separator[1].strip()[:1] not in ("", "#"):
+            raise SeparatorError(whole.span(separator.start(), separator.end() - 1))
+        if before:
+            yield Chunk(before, file, line, margin=whole.margin)
+        start, line = separator.end(), line + before.count("\n") + 1
     if start < len(text):
-        yield Chunk(text[start:], file, line)
+        yield Chunk(text[start:], file, line, margin=whole.margin)

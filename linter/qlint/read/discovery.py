@@ -43,7 +43,7 @@ def discover(
     exclude: Sequence[str] = (),
     configured: Exclusions | None = None,
 ) -> Found:
-    """A path that is named is read even if it is hidden or ignored; `exclude` spares only folders that."""
+    """A path that is named is read even if it is hidden, ignored or excluded."""
     found = Found()
     exclusions = [Exclusions(".", tuple(exclude)), *filter(None, [configured])]
     for path in map(shown, paths):

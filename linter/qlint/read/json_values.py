@@ -16,12 +16,13 @@ _CONTENT = re.compile(r"[^ \t\r\n]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def split_json(text: str, file: str) -> Iterator[tuple[Chunk, Any]]:
-    """Offsets in errors count from the start of `text`."""
+def split_json(whole: Chunk) -> Iterator[tuple[Chunk, Any]]:
+    """Offsets in errors count from the start of `whole`."""
     decoder = json.JSONDecoder(
         object_hook=_without_nulls, parse_float=_real, parse_int=_integer, parse_constant=_refuse
     )
-    end, counted, line, line_start = 0, 0, 1, 0
+    text, line = whole.text, whole.line
+    end = counted = line_start = 0
     while content := _CONTENT.search(text, end):
         start = content.start()
         try:
@@ -39,7 +40,7 @@ def split_json(text: str, file: str) -> Iterator[tuple[Chunk, Any]]:
         line += text.count("\n", counted, start)
         line_start = text.rfind("\n", counted, start) + 1 or line_start
         counted = start
-        yield Chunk(text[start:end], file, line, start - line_start + 1), value
+        yield Chunk(text[start:end], whole.file, line, start - line_start + 1, whole.margin), value
 
 
 def _without_nulls(entries: dict[str, Any]) -> dict[str, Any]:

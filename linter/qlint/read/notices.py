@@ -19,6 +19,8 @@ class OverLimit(Notice, frozen=True):
 
 class Unreadable(Notice, frozen=True):
     problem: str
+    named: bool = False
+    """The user asked for this very file."""
 
 
 class NotAnObject(Notice, frozen=True):
@@ -36,3 +38,44 @@ class DuplicateKey(Notice, frozen=True):
 
     key: str
     earlier: Span
+
+
+class RefusedEncoding(Notice, frozen=True):
+    encoding: str
+
+
+class BuildFailed(Notice, frozen=True):
+    """`kustomize build` fails for this root."""
+
+    root: str
+    problem: str
+
+
+class ChartFailed(Notice, frozen=True):
+    """`helm template` fails for this chart, with the values that qlint has."""
+
+    root: str
+    problem: str
+
+
+class NotDeployed(Notice, frozen=True):
+    """A file among those that a kustomization lists, which no kustomization lists."""
+
+    objects: tuple[str, ...]
+    kustomization: Span
+
+
+class Renamed(Notice, frozen=True):
+    """The span is the `namePrefix` or `nameSuffix` that changes an object's name."""
+
+    root: str
+    kind: str
+    written: str
+    rendered: str
+
+
+class RendererFailed(Notice, frozen=True):
+    """kustomize or Helm hung, died or did not start."""
+
+    root: str
+    problem: str

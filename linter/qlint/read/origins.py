@@ -1,8 +1,9 @@
-"""The origin of a document that was read straight from a file."""
+"""The origin of a document that was read straight from a file, and the way there from any other."""
 
+from abc import ABC, abstractmethod
 from functools import partial
 
-from qlint.core.documents import KeyPath, Part, Span
+from qlint.core.documents import KeyPath, Origin, Part, Span
 from qlint.read.chunks import Chunk
 from qlint.read.nodes import Node, Step, descend, headline
 from qlint.read.placeholders import Substitution
@@ -11,9 +12,12 @@ from qlint.read.placeholders import Substitution
 class Written:
     """One document's text, and its nodes once somebody asks for them."""
 
-    __slots__ = ("_root", "_substitution", "chunk")
+    __slots__ = ("_is_sound", "_root", "_substitution", "chunk")
 
-    def __init__(self, chunk: Chunk, substitution: Substitution | None = None) -> None:
+    def __init__(
+        self, chunk: Chunk, substitution: Substitution | None = None, *, is_sound: bool = True
+    ) -> None:
+        self._is_sound = is_sound
         self.chunk = chunk
         self._substitution = substitution
         self._root: Node | None = None
@@ -25,14 +29,17 @@ class Written:
         return self._root
 
     def _parse(self) -> Node:
+        from qlint.read.yaml_data import build_data
         from qlint.read.yaml_events import YamlError, consume
         from qlint.read.yaml_nodes import build_nodes
 
         text, rewrite = self._substitution or (self.chunk.text, None)
         try:
+            if not self._is_sound and consume(text, build_data, rewrite).data is None:
+                raise YamlError("empty", 0)
             return consume(text, partial(build_nodes, chunk=self.chunk), rewrite)
         except YamlError:
-            # A little valid JSON is not YAML.
+            # Not every template is YAML, nor is quite all JSON.
             return Node("scalar", self.chunk.word_at(0))
 
 
@@ -62,9 +69,63 @@ class FileOrigin:
         steps = descend(self.written.root, self.prefix + path)
         return steps[len(self.prefix) :] or steps[-1:]
 
+    def embedded(self, path: KeyPath) -> Chunk | None:
+        """The literal block at `path`, placed in the file, so that YAML inside it can be located too."""
+        steps = self.steps(path)
+        node, chunk = steps[-1].node, self.written.chunk
+        if len(steps) <= len(path) or node.style != "|" or not node.text.strip():
+            return None
+        last_line = node.text.rstrip().rpartition("\n")[2]
+        margin = node.span.end_column - 1 - len(last_line)
+        return Chunk(node.text, chunk.file, node.span.line + 1, margin=max(margin, 0))
+
     def locate(self, path: KeyPath, part: Part = "value") -> Span:
         steps = self.steps(path)
-        last = steps[-1]
+        last, rest = steps[-1], path[len(steps) - 1 :]
+        if rest and (inner := self.embedded(path[: len(steps) - 1])):
+            return FileOrigin(Written(inner, is_sound=False)).locate(rest, part)
         if last.key and (part == "key" or len(steps) <= len(path)):
             return last.key.span
         return headline(last)
+
+
+class DerivedOrigin(ABC):
+    """The origin of a document that was made from others: rendered, or wrapped."""
+
+    def __init__(self, base: Origin) -> None:
+        self.base = base
+
+    @property
+    def file(self) -> str:
+        return self.base.file
+
+    @property
+    def line(self) -> int:
+        return self.base.line
+
+    @abstractmethod
+    def trace(self, path: KeyPath) -> tuple[Origin, KeyPath]:
+        """Where the value at `path` comes from, one step back."""
+
+    def locate(self, path: KeyPath, part: Part = "value") -> Span:
+        origin, inner = self.trace(path)
+        return origin.locate(inner, part)
+
+
+def written_at(origin: Origin, path: KeyPath) -> tuple[FileOrigin, KeyPath] | None:
+    """The YAML that gives the value at `path`: the file itself, or a base, a patch or a values file."""
+    while isinstance(origin, DerivedOrigin):
+        origin, path = origin.trace(path)
+    return (origin, path) if isinstance(origin, FileOrigin) else None
+
+
+class PinnedOrigin:
+    """Puts every key path at one place, where no finer one is known."""
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.file = span.file
+        self.line = span.line
+
+    def locate(self, path: KeyPath, part: Part = "value") -> Span:
+        return self.span

@@ -8,16 +8,17 @@ from typing import NamedTuple
 from qlint.core.unknown import PLACEHOLDER
 from qlint.read.masks import mask, unmask
 
+_LONGEST_LINE = 2000
 _BRACED = re.compile(r"\{\{[^\n]{0,400}?\}\}|\$\{[^{}\n]{0,400}\}")
 _NAME = re.compile(r"[\s${}(<.-]*(?:Values\.)?([\w .-]*\w)")
 _STRUCTURAL = re.compile(
-    r"""\{\{[-~]?\s*(?:/\*|[#/]\w|\$\w+\s*:?=|(?:if|else|end|range|with|define|block|template)\b)
-      | \{\{[^\n}]{0,400}\b(?:toYaml|toJson|to_yaml|to_nice_yaml|n?indent)\b
-      | \{%[-+]?\s*(?:if|for|set|include|extends|macro|block|raw)\b | %\{~?\s*(?:if|for)\b | <%[-=\s]
-      | ^[ \t]*+(?:\{\{[^\n]*\}\}|\$\{[^\n]*\}|\$[A-Za-z_]\w*|\$\([^\n]*\)|__[A-Z0-9_]+__|\.\.\.[^\n]+)[ \t]*$
-      | ^[ \t]++\.\.\.[ \t]*$""",
-    re.VERBOSE | re.MULTILINE,
+    r"""\{\{[-~]?\s*+(?:/\*|[#/]\w|\$\w++\s*+:?=|(?:if|else|end|range|with|define|block|template)\b)
+      | \{\{[^}]{0,400}\b(?:toYaml|toJson|to_yaml|to_nice_yaml|n?indent)\b | \{\{[^{}]*+$
+      | \{%[-+]?\s*+(?:if|for|set|include|extends|macro|block|raw)\b | \{\#\s | %\{~?\s*+(?:if|for)\b
+      | <%[-=\s] | ^\s*+(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Za-z_]\w*|__\w+__|<[^<>]+>|\s*+\.\.\.)\s*+$""",
+    re.VERBOSE,
 )
+_FORMAT_FIELD = re.compile(r"[:-] ++\{[A-Za-z_]\w*+\} *+$", re.MULTILINE)
 
 
 class Substitution(NamedTuple):
@@ -27,9 +28,14 @@ class Substitution(NamedTuple):
     rewrite: Callable[[str], str]
 
 
-def is_template(text: str) -> bool:
-    """Whether it has syntax that adds or removes whole lines, so that no placeholder can stand in."""
-    return _STRUCTURAL.search(text) is not None
+def is_template_line(line: str) -> bool:
+    """Whether it adds or removes whole lines, so that no placeholder can stand in."""
+    return _STRUCTURAL.search(line[:_LONGEST_LINE]) is not None
+
+
+def has_format_field(text: str) -> bool:
+    """`name: {name}` is for Python's `format`, though it parses as a map."""
+    return _FORMAT_FIELD.search(text) is not None
 
 
 def has_braces(text: str) -> bool:
@@ -45,8 +51,22 @@ def filling(text: str, variables: Mapping[str, str]) -> Substitution | None:
 
 def masking(text: str, variables: Mapping[str, str]) -> Substitution:
     """For a text that does not parse because its placeholders look like flow maps."""
-    masked = _BRACED.sub(lambda found: mask(found[0]), text)
-    return Substitution(masked, lambda value: fill(unmask(value), variables))
+    lines = (line if is_template_line(line) else _masked(line) for line in text.split("\n"))
+    return Substitution("\n".join(lines), lambda value: fill(unmask(value), variables))
+
+
+def outline(template: str) -> Substitution:
+    """A Helm template without its control lines. It often parses, which is enough to find a key's line."""
+    lines = (" " * len(line) if _is_action(line.strip()) else _masked(line) for line in template.split("\n"))
+    return Substitution("\n".join(lines), unmask)
+
+
+def _is_action(line: str) -> bool:
+    return line.startswith("{{") and line.endswith("}}") and "}}:" not in line
+
+
+def _masked(line: str) -> str:
+    return _BRACED.sub(lambda found: mask(found[0]), line)
 
 
 def fill(text: str, variables: Mapping[str, str]) -> str:

@@ -29,6 +29,7 @@ class Built(Struct):
     aliased_values: int = 0
     repeats_keys: bool = False
     """Whether a key was set twice, perhaps by a merge."""
+    drops_nulls: bool = False
     ignored_from: int | None = None
     """The end of the document, if more text follows it."""
 
@@ -95,6 +96,8 @@ def _build_value(event: Any, next_event: NextEvent, built: Built) -> Any:  # noq
                     _replace(container, slot, value)
                 elif value is not None:
                     container[slot] = value
+                else:
+                    built.drops_nulls = True
                 slot = _KEY
             event = next_event()
     except ScalarError as error:

@@ -4,109 +4,100 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from msgspec import Struct, field
-
 from qlint.core.documents import Document, Span
 from qlint.core.fields import text_at
-from qlint.core.inputs import Notice
 from qlint.read.chunks import Chunk, SeparatorError, split_documents
 from qlint.read.nodes import written_maps
 from qlint.read.notices import DuplicateKey, IgnoredContent, Malformed, NotAnObject, OverLimit
 from qlint.read.origins import FileOrigin, Written
-from qlint.read.placeholders import Substitution, filling, has_braces, is_template, masking
+from qlint.read.parsed import Parsed
+from qlint.read.placeholders import filling, has_braces, has_format_field, is_template_line, masking
 from qlint.read.yaml_data import Built, build_data
 from qlint.read.yaml_events import LimitError, YamlError, consume
 
-
-class Parsed(Struct):
-    documents: list[Document] = field(default_factory=list)
-    """Every map, with or without a kind."""
-    notices: list[Notice] = field(default_factory=list)
-    failure: Malformed | OverLimit | None = None
-    """What ended the reading."""
-    unread_from: int = 0
-    """The first line of the document that failed."""
-    is_template: bool = False
-    """It failed on template syntax. No document is kept then, since any may be conditional."""
+Wanted = Callable[[str], object]
 
 
 def parse_text(text: str, file: str) -> list[Document]:
     """The documents up to the first syntax error. One need not have a `kind`."""
-    return parse(text, file).documents
+    return parse(Chunk(text, file)).documents
 
 
-def parse(
-    text: str,
-    file: str,
-    variables: Mapping[str, str] | None = None,
-    wanted: Callable[[str], object] | None = None,
-) -> Parsed:
+def parse(whole: Chunk, variables: Mapping[str, str] | None = None, wanted: Wanted | None = None) -> Parsed:
     """`wanted` is shown each document's text, and can spare it the parsing."""
-    parsed = _parse_json(text, file) if text.lstrip()[:1] == "{" else None
-    if (
-        parsed is None
-        or (parsed.failure and not parsed.documents)
-        or (variables and filling(text, variables))
-    ):
-        as_yaml = _parse_yaml(text, file, variables or {}, wanted)
-        if parsed is None or not as_yaml.failure or not file.lower().endswith(".json"):
-            parsed = as_yaml
-    if isinstance(parsed.failure, Malformed) and is_template(text):
-        return Parsed(failure=parsed.failure, unread_from=1, is_template=True)
-    return parsed
+    if whole.text.lstrip()[:1] != "{":
+        return _parse_yaml(whole, variables or {}, wanted)
+    as_json = _parse_json(whole)
+    if not as_json.failure and not filling(whole.text, variables or {}):
+        return as_json
+    if len(as_json.documents) > 1 and "\n---" not in whole.text:
+        return as_json
+    as_yaml = _parse_yaml(whole, variables or {}, wanted)
+    return as_json if as_yaml.failure and whole.file.lower().endswith(".json") else as_yaml
 
 
-def _parse_json(text: str, file: str) -> Parsed:
+def _parse_json(whole: Chunk) -> Parsed:
     from qlint.read.json_values import split_json
 
-    parsed = Parsed(unread_from=1)
+    parsed = Parsed()
     try:
-        for chunk, value in split_json(text, file):
+        for chunk, value in split_json(whole):
             _collect(value, FileOrigin(Written(chunk), line=chunk.line), parsed)
             parsed.unread_from = chunk.line_at(len(chunk.text))
     except YamlError as error:
-        parsed.failure = _failure(error, Chunk(text, file))
-        if "\n---" in text:
-            return Parsed(failure=parsed.failure, unread_from=1)
+        parsed.failure = _failure(error, whole)
     return parsed
 
 
-def _parse_yaml(
-    text: str, file: str, variables: Mapping[str, str], wanted: Callable[[str], object] | None
-) -> Parsed:
-    parsed, aliased = Parsed(unread_from=1), 0
+def _parse_yaml(whole: Chunk, variables: Mapping[str, str], wanted: Wanted | None) -> Parsed:
+    parsed, aliased = Parsed(), 0
     try:
-        for chunk in split_documents(text, file):
+        for chunk in split_documents(whole):
             parsed.unread_from = chunk.line
             if wanted and not wanted(chunk.text):
                 continue
-            try:
-                built, substitution = _build(chunk.text, variables, aliased)
-            except YamlError as error:
-                parsed.failure = _failure(error, chunk)
-                break
+            built, written = _build(chunk, variables, aliased, parsed)
+            if built.drops_nulls and has_format_field(chunk.text):
+                return Parsed(is_template=True)
             aliased = built.aliased_values
-            written = Written(chunk, substitution)
             _collect(built.data, FileOrigin(written, line=chunk.line_at(built.start)), parsed)
             if built.repeats_keys:
                 parsed.notices += _duplicate_keys(written)
             if built.ignored_from is not None:
-                parsed.notices.append(_ignored_content(chunk, built.ignored_from))
+                ignored = len(chunk.text) - len(chunk.text[built.ignored_from :].lstrip())
+                if _is_in_template(chunk.text, ignored) and "\n..." not in chunk.text:
+                    return Parsed(is_template=True)
+                parsed.notices.append(IgnoredContent(chunk.word_at(ignored)))
+    except YamlError as error:
+        if _is_in_template(chunk.text, error.offset, error.opened_at) and not isinstance(error, LimitError):
+            return Parsed(is_template=True)
+        parsed.failure = _failure(error, chunk)
     except SeparatorError as error:
         parsed.failure = Malformed(error.span, "only a comment may follow `---` on its line")
     return parsed
 
 
-def _build(text: str, variables: Mapping[str, str], aliased: int) -> tuple[Built, Substitution | None]:
+def _build(chunk: Chunk, variables: Mapping[str, str], aliased: int, parsed: Parsed) -> tuple[Built, Written]:
     build = partial(build_data, aliased_before=aliased) if aliased else build_data
-    substitution = filling(text, variables) if variables else None
+    filled = filling(chunk.text, variables)
     try:
-        return consume(text, build, substitution.rewrite if substitution else None), substitution
+        return consume(chunk.text, build, filled.rewrite if filled else None), Written(chunk, filled)
     except YamlError as error:
-        if isinstance(error, LimitError) or not has_braces(text) or is_template(text):
+        if isinstance(error, LimitError) or not has_braces(chunk.text):
             raise
-    substitution = masking(text, variables)
-    return consume(substitution.text, build, substitution.rewrite), substitution
+    parsed.needs_filling = True
+    masked = masking(chunk.text, variables)
+    return consume(masked.text, build, masked.rewrite), Written(chunk, masked)
+
+
+def _is_in_template(text: str, offset: int, opened_at: int | None = None) -> bool:
+    """Template syntax counts only where the parser stumbles: elsewhere, it is inside a string."""
+    for place in (offset, offset if opened_at is None else opened_at):
+        start = text.rfind("\n", 0, place) + 1
+        before = [line for line in text[:start].split("\n") if line.strip()[:1] not in ("", "#")][-1:]
+        if any(is_template_line(line) for line in [*before, text[start:].partition("\n")[0]]):
+            return True
+    return False
 
 
 def _failure(error: YamlError, chunk: Chunk) -> Malformed | OverLimit:
@@ -123,9 +114,8 @@ def _collect(value: Any, origin: FileOrigin, parsed: Parsed) -> None:
             _collect_items(value, origin, parsed)
         else:
             parsed.documents.append(Document(value, origin))
-    elif type(value) is list and any(text_at(item, "apiVersion") for item in value):
-        problem = "is a list of objects; separate them with `---`, or wrap them in a `kind: List`"
-        parsed.notices.append(NotAnObject(origin.locate(()), problem))
+    elif type(value) is list:
+        parsed.lists.append((value, origin))
 
 
 def _collect_items(wrapper: dict[str, Any], origin: FileOrigin, parsed: Parsed) -> None:
@@ -151,8 +141,3 @@ def _duplicate_keys(written: Written) -> Iterator[DuplicateKey]:
             if key.text in seen:
                 yield DuplicateKey(key.span, key.text, seen[key.text])
             seen[key.text] = key.span
-
-
-def _ignored_content(chunk: Chunk, document_end: int) -> IgnoredContent:
-    rest = chunk.text[document_end:]
-    return IgnoredContent(chunk.word_at(document_end + len(rest) - len(rest.lstrip())))

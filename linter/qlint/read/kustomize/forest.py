@@ -1,0 +1,71 @@
+"""Which kustomizations are roots, and what each draws on."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from qlint.core import limits
+from qlint.read.kustomize.kustomizations import Kustomization, load
+from qlint.read.shelf import Shelf
+
+
+class Tree(Struct, frozen=True, eq=False):
+    """A kustomization with all that lies beneath it."""
+
+    top: Kustomization
+    members: tuple[Kustomization, ...]
+    """In the order in which they take effect: bases first, `top` last."""
+    files: frozenset[str]
+    """Every local file that it draws on, kustomizations included."""
+    has_cycle: bool
+    is_too_deep: bool
+
+
+class Forest:
+    def __init__(self, shelf: Shelf, files: Iterable[str]) -> None:
+        self._shelf = shelf
+        self._loaded: dict[str, Kustomization | None] = {}
+        self._trees: dict[Kustomization, Tree] = {}
+        found = [each for file in files if (each := self.get(file))]
+        used = {reference.path for each in found for reference in each.references}
+        self.roots = [self.tree(each) for each in found if each.file not in used]
+        self.files = {file for root in self.roots for file in root.files}
+        for each in found:
+            # Kustomizations that only include each other still have to be reported.
+            if each.file not in self.files:
+                self.roots.append(self.tree(each))
+                self.files |= self.roots[-1].files
+        indirect = {member for root in self.roots for member in root.members[:-1] if not root.has_cycle}
+        self.roots = [root for root in self.roots if root.top not in indirect]
+
+    def get(self, file: str) -> Kustomization | None:
+        if file not in self._loaded:
+            self._loaded[file] = load(self._shelf, file)
+        return self._loaded[file]
+
+    def children(self, parent: Kustomization) -> list[Kustomization]:
+        found = (self.get(each.path) for each in parent.references if each.state == "folder")
+        return [child for child in found if child]
+
+    def tree(self, top: Kustomization) -> Tree:
+        if top not in self._trees:
+            self._trees[top] = self._grow(top)
+        return self._trees[top]
+
+    def _grow(self, top: Kustomization) -> Tree:
+        heights: dict[Kustomization, int] = {}
+        trail = {top: iter(self.children(top))}
+        has_cycle = False
+        while trail:
+            parent = next(reversed(trail))
+            child = next(trail[parent], None)
+            if child is None:
+                del trail[parent]
+                heights[parent] = 1 + max((heights.get(each, 0) for each in self.children(parent)), default=0)
+            elif child in trail:
+                has_cycle = True
+            elif child not in heights:
+                trail[child] = iter(self.children(child))
+        local = (each for member in heights for each in member.references if each.state in ("file", "folder"))
+        files = frozenset({top.file, *(each.path for each in local)})
+        return Tree(top, tuple(heights), files, has_cycle, heights[top] > limits.KUSTOMIZATION_DEPTH)

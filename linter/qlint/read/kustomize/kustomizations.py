@@ -1,0 +1,151 @@
+"""One kustomization file, and everything that it refers to."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from qlint.core.documents import Data, Document, KeyPath, Origin, Span
+from qlint.core.fields import list_at, maps_at, text_at, value_at
+from qlint.read.files import folder_of, joined
+from qlint.read.origins import PinnedOrigin
+from qlint.read.shelf import Shelf
+
+FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+PATCH_FIELDS = ("patchesStrategicMerge", "patches", "patchesJson6902")
+PLUGIN_FIELDS = ("generators", "transformers", "validators")
+CHART_FIELDS = ("helmCharts", "helmChartInflationGenerator", "helmGlobals")
+_RESOURCE_FIELDS = ("bases", "resources", "components")
+_GENERATOR_FIELDS = ("configMapGenerator", "secretGenerator")
+
+# kustomize takes its keys in any case, so `Resources:` must not slip past the check for remote ones.
+_CANONICAL = {
+    name.casefold(): name
+    for name in (
+        *(*PATCH_FIELDS, *PLUGIN_FIELDS, *CHART_FIELDS, *_RESOURCE_FIELDS, *_GENERATOR_FIELDS),
+        *(
+            "crds",
+            "configurations",
+            "openapi",
+            "replacements",
+            "buildMetadata",
+            "path",
+            "files",
+            "envs",
+            "env",
+        ),
+    )
+}
+_REMOTE = re.compile(
+    r"://|^git::|^[\w.-]+@[\w.-]+[:/]|^(?:[\w-]+\.)+(?:com|org|io|net|dev)[/:]|\?(?:ref|version)="
+)
+
+Role = Literal["resource", "patch", "generator", "plugin", "setting"]
+
+
+class Reference(Struct, frozen=True):
+    at: KeyPath
+    role: Role
+    written: str
+    path: str
+    state: Literal["file", "folder", "remote", "missing"]
+    """`folder` is one that has a kustomization; `path` is then that file."""
+
+
+class Kustomization(Struct, frozen=True, eq=False):
+    file: str
+    fields: Data
+    origin: Origin
+    references: tuple[Reference, ...] = ()
+
+    @property
+    def folder(self) -> str:
+        return folder_of(self.file)
+
+    @property
+    def is_component(self) -> bool:
+        return self.fields.get("kind") == "Component"
+
+    def reference_at(self, *at: str | int) -> Reference | None:
+        return next((reference for reference in self.references if reference.at == at), None)
+
+
+def kustomization_in(shelf: Shelf, folder: str) -> str | None:
+    paths = (joined(folder, name) for name in FILE_NAMES)
+    return next((path for path in paths if shelf.source.kind(path) == "file"), None)
+
+
+def is_foreign(document: Document) -> bool:
+    """Flux has a `Kustomization` of its own, and its file often has the same name."""
+    api_version = text_at(document.data, "apiVersion")
+    return bool(api_version) and not api_version.startswith("kustomize.config.k8s.io/")
+
+
+def load(shelf: Shelf, file: str) -> Kustomization | None:
+    """`None` if it does not parse, or is not kustomize's."""
+    parsed = shelf.parsed(file)
+    if parsed.failure or parsed.is_template or any(map(is_foreign, parsed.documents[:1])):
+        return None
+    if not parsed.documents:
+        return Kustomization(file, {}, PinnedOrigin(Span(file)))
+    fields = {key: _canonical_entries(value) for key, value in canonical(parsed.documents[0].data).items()}
+    references = tuple(_resolve(shelf, file, *each) for each in _written_references(fields))
+    return Kustomization(file, fields, parsed.documents[0].origin, references)
+
+
+def canonical(entries: Any) -> Any:
+    if type(entries) is not dict:
+        return entries
+    return {_CANONICAL.get(key.casefold(), key): value for key, value in entries.items()}
+
+
+def _canonical_entries(value: Any) -> Any:
+    if type(value) is list:
+        return [canonical(entry) for entry in value]
+    return canonical(value) if type(value) is dict and "path" in map(str.casefold, value) else value
+
+
+def is_inline(text: str) -> bool:
+    return "\n" in text.strip() or text.lstrip().startswith("{")
+
+
+def _written_references(fields: Data) -> Iterator[tuple[KeyPath, Role, str]]:
+    for at, role in _places(fields):
+        written = value_at(fields, *at)
+        if type(written) is not str or not written:
+            continue
+        if at[-2] == "files":
+            yield at, role, written.partition("=")[2] or written
+        elif len(at) > 2 or role not in ("patch", "plugin") or not is_inline(written):
+            yield at, role, written
+
+
+def _places(fields: Data) -> Iterator[tuple[KeyPath, Role]]:
+    lists: dict[str, Role] = {
+        "patchesStrategicMerge": "patch",
+        "crds": "setting",
+        "configurations": "setting",
+    }
+    lists |= dict.fromkeys(_RESOURCE_FIELDS, "resource")
+    lists |= dict.fromkeys(PLUGIN_FIELDS, "plugin")
+    for name, role in lists.items():
+        yield from (((name, index), role) for index in range(len(list_at(fields, name))))
+    for name in ("patches", "patchesJson6902", "replacements"):
+        yield from (((name, index, "path"), "patch") for index in range(len(list_at(fields, name))))
+    for name in _GENERATOR_FIELDS:
+        for index, generator in enumerate(maps_at(fields, name)):
+            yield (name, index, "env"), "generator"
+            for key in ("files", "envs"):
+                yield from (((name, index, key, n), "generator") for n in range(len(list_at(generator, key))))
+    yield ("openapi", "path"), "setting"
+
+
+def _resolve(shelf: Shelf, file: str, at: KeyPath, role: Role, written: str) -> Reference:
+    path = joined(folder_of(file), written)
+    kind = None if "://" in written or "\0" in written else shelf.source.kind(path)
+    if kind == "file":
+        return Reference(at, role, written, path, "file")
+    if kind == "folder" and role == "resource" and (inner := kustomization_in(shelf, path)):
+        return Reference(at, role, written, inner, "folder")
+    return Reference(at, role, written, path, "remote" if _REMOTE.search(written) else "missing")

@@ -1,0 +1,1 @@
+"""Rules on files rather than objects: what cannot be read, rendered or deployed."""
