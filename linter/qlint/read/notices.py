@@ -40,10 +40,6 @@ class DuplicateKey(Notice, frozen=True):
     earlier: Span
 
 
-class RefusedEncoding(Notice, frozen=True):
-    encoding: str
-
-
 class BuildFailed(Notice, frozen=True):
     """`kustomize build` fails for this root."""
 

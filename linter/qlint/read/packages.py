@@ -78,10 +78,11 @@ class Packages:
                 seen |= keyed.keys()
         for path in self._files if self._chart_folders else ():
             folder = self._chart_of(path)
-            if folder and joined(folder, CHART_FILE) not in self._charts and "templates/" in path:
-                if named := (self._shelf.kinds_named(path) or frozenset()) & relevance.NAMED_KINDS:
-                    reason = "its chart does not concern queues, and is not rendered"
-                    harvests[path] = Harvest(skipped=[Skipped(path, reason, named)])
+            if not folder or joined(folder, CHART_FILE) in self._charts or "templates/" not in path:
+                continue
+            if named := (self._shelf.kinds_named(path) or frozenset()) & relevance.NAMED_KINDS:
+                reason = "its chart does not concern queues, and is not rendered"
+                harvests[path] = Harvest(skipped=[Skipped(path, reason, named)])
         return harvests
 
     def strays(self, harvests: Mapping[str, Harvest]) -> Iterator[Notice]:

@@ -11,7 +11,7 @@ from qlint.core.fields import text_at
 from qlint.core.inputs import Notice, Skipped
 from qlint.read.decoding import as_utf8, refused_encoding
 from qlint.read.harvest import Harvest
-from qlint.read.notices import NotAnObject, OverLimit, RefusedEncoding, Unreadable
+from qlint.read.notices import Malformed, NotAnObject, OverLimit, Unreadable
 from qlint.read.parsed import Parsed
 from qlint.read.shelf import Shelf
 
@@ -43,7 +43,7 @@ def read_plain(shelf: Shelf, path: str, *, named: bool = False) -> Harvest:
         if parsed.lists or len(harvest.documents) < len(parsed.documents):
             harvest.notices += _almost_objects(parsed)
         if encoding := refused_encoding(content):
-            harvest.notices.append(RefusedEncoding(Span(path), encoding))
+            harvest.notices.append(Malformed(Span(path), f"it is in {encoding}; save it as UTF-8"))
     return harvest
 
 

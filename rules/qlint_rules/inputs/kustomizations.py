@@ -69,26 +69,34 @@ def file_not_deployed(inputs: Inputs) -> Iterator[Problem]:
     """,
     failing=_prefixed("team"),
     passing=_prefixed("prod-team"),
+    example_scope="partial",
 )
 def reference_not_renamed(inputs: Inputs) -> Iterator[Problem]:
-    renamed = {(each.root, each.kind, each.written): each for each in inputs.notices if isinstance(each, Renamed)}
+    renamed = {
+        (each.root, each.kind, each.written): each for each in inputs.notices if isinstance(each, Renamed)
+    }
     if not renamed:
         return
     for document in inputs.documents:
-        renamed.pop((document.root or "", document.data["kind"], text_at(document.data, "metadata", "name")), None)
+        renamed.pop(
+            (document.root or "", document.data["kind"], text_at(document.data, "metadata", "name")), None
+        )
     for document in inputs.documents:
         for path, kind in _references(document.data):
             if notice := renamed.pop((document.root or "", kind, text_at(document.data, *path)), None):
                 holder = f"{document.data['kind']} {text_at(document.data, 'metadata', 'name')}"
                 yield Problem(
-                    f"kustomize renames {kind} {notice.written} to {notice.rendered}, but {holder} still names {notice.written}",
+                    f"kustomize renames {kind} {notice.written} to {notice.rendered}, "
+                    f"but {holder} still names {notice.written}",
                     Mark(document.origin.locate(path), label="not renamed"),
                     related=[Mark(notice.span, label=f"renames the {kind}")],
                 )
 
 
 def _references(data: Data) -> Iterator[tuple[KeyPath, str]]:
-    yield from _NAMING_FIELDS.get(data["kind"], {_QUEUE_LABEL: "LocalQueue", ("spec", "queue"): "Queue"}).items()
+    yield from _NAMING_FIELDS.get(
+        data["kind"], {_QUEUE_LABEL: "LocalQueue", ("spec", "queue"): "Queue"}
+    ).items()
     for index, group in enumerate(maps_at(data, "spec", "resourceGroups")):
         for flavor in range(len(list_at(group, "flavors"))):
             yield ("spec", "resourceGroups", index, "flavors", flavor, "name"), "ResourceFlavor"

@@ -30,7 +30,9 @@ def _chart(values: str) -> dict[str, str]:
 def kustomize_build_fails(inputs: Inputs) -> Iterator[Problem]:
     for notice in inputs.notices:
         if isinstance(notice, BuildFailed):
-            yield Problem(f"{_title('kustomization', notice.root)} does not build: {notice.problem}", Mark(notice.span))
+            yield Problem(
+                f"{_title('kustomization', notice.root)} does not build: {notice.problem}", Mark(notice.span)
+            )
 
 
 @input_rule(
