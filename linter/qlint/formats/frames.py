@@ -8,6 +8,7 @@ from qlint.report.findings import Finding, Place
 
 _LONGEST_SOURCE = 160
 _BEFORE_MARK = 24
+_ROOM_FOR_LABEL = 30
 
 
 def position(span: Span) -> str:
@@ -53,13 +54,13 @@ def _excerpt(place: Place, gutter: str, mark: str, tone: Tone, style: Style) -> 
     source, offset = _window(place, (style.width or _LONGEST_SOURCE) - margin)
     number = style.paint(f"{place.span.line:>{len(gutter)}} |", "frame")
     lines = [bar, f"{number} {source}"]
-    if style.width is None or margin + offset + 2 + len(place.label) <= style.width:
-        lines.append(f"{bar} {' ' * offset}{style.paint(f'{mark} {printable(place.label)}'.rstrip(), tone)}")
-    else:
+    first, *rest = style.wrap(place.label, margin + offset + 2)
+    indent = offset + 2
+    if style.width and margin + indent + min(len(place.label), _ROOM_FOR_LABEL) > style.width:
         indent = min(offset, 4)
-        lines.append(f"{bar} {' ' * offset}{style.paint(mark, tone)}")
-        label = style.wrap(place.label, margin + indent)
-        lines += [f"{bar} {' ' * indent}{style.paint(line, tone)}" for line in label]
+        first, rest = "", style.wrap(place.label, margin + indent)
+    lines.append(f"{bar} {' ' * offset}{style.paint(f'{mark} {first}'.rstrip(), tone)}")
+    lines += [f"{bar} {' ' * indent}{style.paint(line, tone)}" for line in rest]
     return [*lines, bar]
 
 

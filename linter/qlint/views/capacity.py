@@ -44,8 +44,13 @@ def limit_text(ceiling: Ceiling) -> str:
         return ceiling.most.reason
     if ceiling.most is None:
         return ""
-    own = ceiling.limited_by == ceiling.queue.ref
-    text = f"its {ceiling.limit}" if own else f"{ceiling.limit} of {ceiling.limited_by.title}"
+    holder = ceiling.limited_by
+    if holder == ceiling.queue.ref:
+        text = f"its {ceiling.limit}"
+    elif ceiling.limit == "nominalQuota":
+        text = f"all quota in {holder.title}"
+    else:
+        text = f"{ceiling.limit} of {holder.title}"
     return f"{text}, or more: {ceiling.doubt}" if ceiling.doubt else text
 
 

@@ -26,7 +26,11 @@ def state_of(ref: Ref, analysis: "Analysis") -> str:
         return "in a cycle"
     if outcome := outcome_of(ref, analysis):
         return "" if outcome.verdict == "accepted" else outcome.verdict
-    if analysis.graph.is_declared(ref) or ref.kind == kinds.COHORT or ref in analysis.volcano.model.queues:
+    if (
+        analysis.graph.is_declared(ref)
+        or ref.kind == kinds.COHORT
+        or ref in analysis.volcano.state.tree.queues
+    ):
         return ""
     return "not in the inputs" if analysis.store.doubt(ref) else MISSING
 

@@ -17,7 +17,7 @@ from qlint.read.files import shown
 from qlint.rules.runner import Raised
 from qlint.views.capacity import ceiling_table
 from qlint.views.explain import gangs, kueue, volcano
-from qlint.views.explain.question import FILE, Question, with_question
+from qlint.views.explain.question import FILE, NAME, Question, with_question
 from qlint.views.explain.section import Section
 from qlint.views.lookup import look_up
 from qlint.views.standing import above, below, state_of
@@ -116,7 +116,8 @@ def _way_up(ref: Ref, analysis: Analysis) -> Iterator[Row]:
         step = pending.pop()
         if step not in seen:
             seen.add(step)
-            yield f"-> {step.title}", state_of(step, analysis)
+            if step.name != NAME:
+                yield f"-> {step.title}", state_of(step, analysis)
             pending += above(step, analysis)[::-1]
 
 

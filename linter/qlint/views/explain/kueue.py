@@ -48,7 +48,7 @@ def _pod_sets(workload: Workload, queue: ClusterQueue, analysis: Analysis) -> It
         if admission and admission.counts[row.pod_set] != pod_set.count:
             title += f", cut to {counted(count_text(admission.counts[row.pod_set]), 'pod')}"
         rows: list[Row] = [
-            ("*" if trial.chosen and admission else "", trial.entry.name, flavor_reason(trial, queue))
+            ("chosen" if trial.chosen and admission else "", trial.entry.name, flavor_reason(trial, queue))
             for trial in row.trials
         ]
         rows += [("", "no flavor", f"covers {resource}") for resource in row.uncovered]

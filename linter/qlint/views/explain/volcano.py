@@ -35,8 +35,8 @@ def _audience(queue: Queue, state: ClusterState) -> Iterator[str]:
     else:
         yield f"Jobs in any namespace, with queue: {ref.name}."
     if not queue.is_local:
-        namespaces = "Any namespace" if "*" in queue.allowed else listed(sorted(queue.allowed), most=20)
-        yield f"{namespaces or 'No namespace'} may attach NamespaceQueues."
+        namespaces = "any namespace" if "*" in queue.allowed else listed(sorted(queue.allowed), most=20)
+        yield f"NamespaceQueues may attach from {namespaces or 'no namespace'}."
 
 
 def _gang(gang: Gang, state: ClusterState) -> Section:

@@ -107,8 +107,11 @@ class Forest:
         )
         items: list[Ref | str] = [ref for ref in refs if ref not in hidden]
         if hidden:
+            more = "more " * any(ref.kind == calm[-1].kind for ref in refs if ref not in hidden)
             counts = Counter(ref.kind.name for ref in calm if ref in hidden)
-            items.append(f"{listed(counted(number, kind) for kind, number in counts.items())} without faults")
+            items.append(
+                f"{listed(counted(number, more + kind) for kind, number in counts.items())} without faults"
+            )
         return [(item, parent, index == len(items) - 1) for index, item in reversed(list(enumerate(items)))]
 
     def _details(self, ref: Ref) -> tuple[str, ...]:
