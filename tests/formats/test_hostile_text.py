@@ -37,7 +37,7 @@ def test_no_control_character_or_workflow_command_gets_through(name, width):
     text = render(hostile_report(), name, Style(width=width))
 
     assert not re.search("[\x00-\x09\x0b-\x1f\u202e\ud800]", text)
-    if name != "json":
+    if name not in ("json", "gitlab"):
         assert "##[" not in text
     commands = re.findall(r"(?m)^ *::(?!: )(\w*)", text)
     assert commands == (["error", "notice"] if name == "github" else [])

@@ -26,7 +26,7 @@ def test_the_example_plugin_installs_and_runs(sound, tmp_path):
     site = tmp_path / "site"
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", site, ROOT / "examples/plugin"]
     subprocess.run(install, check=True)
-    (sound / "qlint.toml").write_text('version = 1\n[rules.options.house-queue-owner]\nlabel = "team"\n')
+    (sound / "qlint.toml").write_text('version = 1\n[rule-options.house-queue-owner]\nlabel = "team"\n')
 
     done = qlint_with(site, "check", "--format", "concise", cwd=sound)
 

@@ -73,7 +73,7 @@ def test_a_changed_flavor_is_a_change(repository):
 @pytest.mark.parametrize(("quota", "share", "warned"), [(0, 1, True), (5, 0.25, True), (5, 0.5, False)])
 def test_without_jobs_a_shrinking_queue_is_a_warning(repository, quota, share, warned):
     shutil.rmtree(repository / "teams")
-    (repository / "qlint.toml").write_text(f"version = 1\n[rules.options.queue-shrinks]\nshare = {share}\n")
+    (repository / "qlint.toml").write_text(f"version = 1\n[rule-options.queue-shrinks]\nshare = {share}\n")
     commit_all(repository)
     edit_file(repository / "platform/vision.yaml", "nominalQuota: 8", f"nominalQuota: {quota}")
 

@@ -26,7 +26,9 @@ def tally(report: Report) -> str:
     aside = f" ({', '.join(hidden)})" if hidden else ""
     if parts:
         return f"Found {listed(parts)}{aside}."
-    if report.verdicts or report.failures:
+    if report.failures:
+        return "The run broke down, so nothing can be concluded."
+    if report.verdicts:
         return f"Found no problems{aside}."
     files = counted(report.files_seen, "file")
     return f"Nothing was checked: no queue, and no workload that uses one, was read from {files}."

@@ -73,9 +73,7 @@ class RuleRunner:
         self._base_lines = dict.fromkeys(
             (id(each.origin) for each in change.before.cluster.manifests), base_line_at
         )
-        for rule in self._rules:
-            if rule.reads == "change":
-                self._run(rule, change, change.after)
+        self._check("change", change, change.after)
 
     def raised(self) -> list[Raised]:
         return sorted(self._raised.values(), key=lambda each: finding_order(each.finding))

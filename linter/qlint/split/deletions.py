@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from qlint.core.cluster import Cluster, Coverage
 from qlint.core.inputs import Inputs
-from qlint.core.kinds import Kind
+from qlint.core.kinds import CLUSTER_QUEUE, COHORT, Kind
 from qlint.core.manifests import Ref
 
 
@@ -16,7 +16,9 @@ class _AfterDeleting(Struct, frozen=True):
     deleted: frozenset[Ref]
 
     def doubt(self, ref: Ref) -> str | None:
-        return None if ref in self.deleted else self.coverage.doubt(ref)
+        # A cohort that is left with one member has lost the others, and does not keep them elsewhere.
+        thinned = ref.kind == COHORT and any(gone.kind in (CLUSTER_QUEUE, COHORT) for gone in self.deleted)
+        return None if thinned or ref in self.deleted else self.coverage.doubt(ref)
 
     def doubt_all(self, kind: Kind, namespace: str = "") -> str | None:
         return self.coverage.doubt_all(kind, namespace)
