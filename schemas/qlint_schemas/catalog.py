@@ -30,6 +30,7 @@ _CUSTOM = {
     "workload.codeflare.dev": "appwrapper.json",
     "sparkoperator.k8s.io": "spark.json",
 }
+GROUPS = (*_BUILT_IN, *_CUSTOM)
 _OVERRIDES = "built-in.json"
 _DEEPEST_SELF_REFERENCE = 4
 

@@ -30,3 +30,5 @@ FIX_OBJECTS_AT_ONCE = 2_000
 
 EVICTING_GANG_PODS = 2_000
 """A larger Volcano gang evicts nothing in a simulation, which evicts Pod by Pod."""
+REFUSALS = 20
+"""How many faults of one object's structure are told."""

@@ -53,10 +53,10 @@ class Model(Struct, frozen=True, kw_only=True):
 
 def build_model(store: Store, installation: Installation) -> Model:
     builder = _Builder(store, installation)
-    absent = [each for each in dict.fromkeys((*store.refusals, *store.unsettled)) if not store.get(each.ref)]
-    declared = [manifest for manifest in (*store.stored(), *absent) if builder.reads(manifest.ref.kind)]
-    for manifest in declared:
-        builder.add(manifest)
+    absent = {each.ref: each for each in (*store.refusals, *store.unsettled) if not store.get(each.ref)}
+    for manifest in (*store.stored(), *absent.values()):
+        if builder.reads(manifest.ref.kind):
+            builder.add(manifest)
     return builder.model()
 
 

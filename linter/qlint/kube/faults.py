@@ -8,6 +8,7 @@ from msgspec import Struct
 from qlint.core.documents import Data, KeyPath, dotted
 from qlint.core.nearest import nearest
 from qlint.core.unknown import has_placeholder
+from qlint.core.wording import listed
 
 _LONGEST_SHOWN = 80
 
@@ -35,14 +36,10 @@ def shown(value: object) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
 
 
-def either(choices: Sequence[str]) -> str:
-    return f"{', '.join(choices[:-1])} or {choices[-1]}" if len(choices) > 1 else choices[0]
-
-
 def wrong_choice(path: KeyPath, value: object, choices: Sequence[str]) -> Fault:
     choices = [choice for choice in choices if choice]
     meant = nearest(value, choices) if isinstance(value, str) else None
-    return Fault(path, f"must be {either(choices)}, not {shown(value)}", meant)
+    return Fault(path, f"must be {listed(choices, 'or', len(choices))}, not {shown(value)}", meant)
 
 
 def choice_faults(holder: Data, path: KeyPath, field: str, choices: Sequence[str]) -> Faults:

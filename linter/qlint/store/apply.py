@@ -1,22 +1,23 @@
 """Apply a cluster's manifests as the API server would take them."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
 from qlint.core import kinds
 from qlint.core.cluster import Cluster
+from qlint.core.limits import REFUSALS
 from qlint.core.manifests import Manifest
-from qlint.core.nearest import nearest
 from qlint.core.outcomes import Refusal
 from qlint.core.unknown import Unknown, has_placeholder, unfilled
-from qlint.kube.faults import Fault, either
 from qlint.kube.object_validation import object_faults
-from qlint.store.concerns import concerns_queues, is_schedulers_own, is_third_party, is_workload
+from qlint.store.concerns import concerns_queues, is_third_party, is_workload
+from qlint.store.field_hints import may_be_an_addition
+from qlint.store.kind_hints import mistaken_kind, unserved
 from qlint.store.objects import Store, Webhook
 from qlint.store.pod_admission import PodAdmission
-from qlint.store.refusals import InvalidValue, UnknownField, UnservedVersion, invalid_value
+from qlint.store.refusals import invalid_value
 from qlint.store.schema import kind_schema
 from qlint_schemas.catalog import kinds_of
 
@@ -51,12 +52,8 @@ class _ApiServer:
 
     def pass_through(self, manifest: Manifest) -> None:
         """A kind with no schema is stored untouched, unless it is a slip for one of a scheduler's."""
-        kind = manifest.ref.kind
-        known = kinds_of(kind.group) if is_schedulers_own(kind) else ()
-        meant = nearest(kind.name, (name for name in known if abs(len(name) - len(kind.name)) <= 1))
-        if meant and manifest.ref.name:
-            fault = Fault(("kind",), f"{kind.name} does not exist in {kind.group}", meant)
-            self.store.refuse(manifest, (invalid_value(manifest, fault),))
+        if manifest.ref.name and (refusal := mistaken_kind(manifest)):
+            self.store.refuse(manifest, (refusal,))
         else:
             self.store.add(manifest)
 
@@ -104,9 +101,8 @@ class _ApiServer:
             data = self._pod_admission.with_defaults(manifest)
             if by_plugins := tuple(self._pod_admission.refusals(manifest, data)):
                 return manifest, (by_plugins, None)
-        for fault in chain(schema.repeated_items(data), object_faults(manifest.ref, data)):
-            refusals += (invalid_value(manifest, fault),)
-        return manifest, (refusals, None)
+        faults = islice(chain(schema.repeated_items(data), object_faults(manifest.ref, data)), REFUSALS)
+        return manifest, ((*refusals, *[invalid_value(manifest, fault) for fault in faults]), None)
 
     def _repaired(self, manifest: Manifest) -> Manifest:
         for hook in self._webhooks:
@@ -114,31 +110,20 @@ class _ApiServer:
                 manifest = replace(manifest, data=data)
         return manifest
 
-    def _may_be_newer(self, manifest: Manifest) -> bool:
-        return self.store.settings.scope != "complete" and is_third_party(manifest.ref.kind)
+    def _doubt(self, manifest: Manifest) -> str | None:
+        certain = self.store.settings.scope == "complete" or not is_third_party(manifest.ref.kind)
+        return None if certain else _MAY_BE_NEWER
 
     def _weighed(self, refusal: Refusal) -> Refusal:
-        """A third party may have added a field, or a choice, that is like none that qlint knows."""
-        if isinstance(refusal, UnknownField):
-            novel = refusal.meant is None and refusal.belongs_in is None
-        else:
-            novel = isinstance(refusal, InvalidValue) and refusal.unlisted and refusal.meant is None
         return (
-            replace(refusal, doubt=_MAY_BE_NEWER)
-            if novel and self._may_be_newer(refusal.subject)
-            else refusal
+            replace(refusal, doubt=self._doubt(refusal.subject)) if may_be_an_addition(refusal) else refusal
         )
 
     def _unserved(self, manifest: Manifest) -> Objections:
         if has_placeholder(manifest.version):
             return (), unfilled(manifest.version)
-        group, name = manifest.ref.kind
-        served = tuple(f"{group}/{version}".removeprefix("/") for version in kinds_of(group)[name])
-        doubt = _MAY_BE_NEWER if self._may_be_newer(manifest) else None
-        detail = f"{name} is served as {either(served)}, not as {manifest.api_version}"
-        refusal = UnservedVersion(
-            subject=manifest, path=("apiVersion",), detail=detail, served=served, doubt=doubt
-        )
+        doubt = self._doubt(manifest)
+        refusal = replace(unserved(manifest, manifest.ref.kind.group), doubt=doubt)
         return (refusal,), Unknown(f"qlint does not know {manifest.api_version}") if doubt else None
 
 

@@ -1,29 +1,23 @@
 """Which objects are qlint's business. It is no general schema checker."""
 
-from typing import Any
+import json
 
+from qlint import relevance
 from qlint.core import kinds
 from qlint.core.manifests import Manifest, Ref
 from qlint.store.objects import Store
 from qlint_schemas.catalog import is_built_in
 
-_SCHEDULER_GROUPS = (kinds.KUEUE, kinds.VOLCANO, kinds.VOLCANO_BATCH)
+SCHEDULER_GROUPS = (kinds.KUEUE, kinds.VOLCANO, kinds.VOLCANO_BATCH)
 _SUPPORTING = frozenset(
     {kinds.NAMESPACE, kinds.NODE, kinds.LIMIT_RANGE, kinds.RESOURCE_QUOTA, kinds.RUNTIME_CLASS}
     | {kinds.PRIORITY_CLASS, kinds.TRAINING_RUNTIME, kinds.CLUSTER_TRAINING_RUNTIME}
     | {kinds.QUEUE, kinds.NAMESPACE_QUEUE}
 )
-_KEY_SIGNS = (
-    "kueue.x-k8s.io/",
-    "kueue.openshift.io/",
-    "volcano.sh/",
-    "scheduling.k8s.io/",
-    "schedulingGroup",
-)
 
 
 def is_schedulers_own(kind: kinds.Kind) -> bool:
-    return kind.group in _SCHEDULER_GROUPS or kind in kinds.GANG_KINDS
+    return kind.group in SCHEDULER_GROUPS or kind in kinds.GANG_KINDS
 
 
 def is_third_party(kind: kinds.Kind) -> bool:
@@ -42,17 +36,4 @@ def concerns_queues(manifest: Manifest, store: Store) -> bool:
         return True
     if is_workload(kind) and store.get(Ref(kinds.LOCAL_QUEUE, "default", manifest.ref.namespace)):
         return True
-    pending: list[Any] = [manifest.data]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, dict):
-            if "volcano" in str(value.get("schedulerName")) or any(map(_is_sign, value)):
-                return True
-            pending += value.values()
-        elif isinstance(value, list):
-            pending += value
-    return False
-
-
-def _is_sign(key: str) -> bool:
-    return any(sign in key for sign in _KEY_SIGNS)
+    return relevance.concerns_queues(json.dumps(manifest.data).encode())

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from qlint.core.documents import Data, KeyPath, dotted
-from qlint.core.fields import map_at
+from qlint.core.fields import map_at, text_at
 from qlint.core.manifests import Manifest
-from qlint.core.nearest import nearest
-from qlint.store.refusals import UnknownField
+from qlint.core.nearest import is_misspelling, nearest
+from qlint.core.outcomes import Refusal
+from qlint.store.refusals import InvalidValue, UnknownField
 from qlint_schemas.catalog import Schema, kinds_of, schema_of
 
 # Fields that one API version renamed, and names carried over from a neighbouring kind.
@@ -15,6 +18,7 @@ _COUNTERPARTS = {
     "cohortName": ("cohort", "parentName"),
     "parent": ("parentName", "parentCompositePodGroupName"),
     "parentName": ("parent", "parentCompositePodGroupName"),
+    "name": ("podGroupName",),
     "policy": ("schedulingPolicy",),
     "minMember": ("minCount", "minAvailable"),
     "minAvailable": ("minMember",),
@@ -28,28 +32,51 @@ _COUNTERPARTS = {
     "queueName": ("queue",),
     "queue": ("queueName",),
 }
+# Maps with keys of the user's own, which are easily left out as a level.
+_SKIPPED_LEVELS = ("matchLabels", "requests", "resource")
 
 
 def unknown_field(manifest: Manifest, path: KeyPath, field: str) -> UnknownField:
     """For `field` of the map at `path`."""
     kind = manifest.ref.kind
     root = schema_of(kind.group, kind.name, manifest.version)
-    free = _fields_at(root, path).keys() - map_at(manifest.data, *path).keys()
+    holder = map_at(manifest.data, *path)
+    fields = _fields_at(root, path)
+    free = fields.keys() - holder.keys()
     versions = reversed(kinds_of(kind.group)[kind.name])
-    known_in = next((v for v in versions if field in _fields_at(schema_of(*kind, v), path)), None)
-    meant = next((name for name in _COUNTERPARTS.get(field, ()) if name in free), None)
-    belongs_in = None
-    if not meant and not known_in:
-        belongs_in = next(_homes(root, manifest.data, path, field), None)
-        meant = nearest(field, free) if belongs_in is None else None
-    return UnknownField(
+    refusal = UnknownField(
         subject=manifest,
         path=(*path, field),
         detail=f"{dotted(path) or 'the top level'} has no field {field}",
-        meant=meant,
-        belongs_in=belongs_in,
-        known_in=known_in,
+        meant=next((name for name in _COUNTERPARTS.get(field, ()) if name in free), None),
+        known_in=next((v for v in versions if field in _fields_at(schema_of(*kind, v), path)), None),
     )
+    if refusal.meant or refusal.known_in:
+        return refusal
+    if (home := next(_homes(root, manifest.data, path, field), None)) is not None:
+        return replace(refusal, belongs_in=home)
+    if meant := nearest(field, free):
+        return replace(refusal, meant=meant)
+    if (inner := map_at(holder, field)) and inner.keys() <= free:
+        return replace(refusal, wraps=tuple(inner))
+    level = next((name for name in _SKIPPED_LEVELS if name in fields), None)
+    if level and not isinstance(holder[field], dict | list) and field not in map_at(holder, level):
+        return replace(refusal, belongs_in=(*path, level))
+    return refusal
+
+
+def may_be_an_addition(refusal: Refusal) -> bool:
+    """Whether a later release could take it: a field or a choice that is no plain slip for a known one."""
+    if isinstance(refusal, InvalidValue) and refusal.unlisted:
+        written = text_at(refusal.subject.data, *refusal.path)
+        return not is_misspelling(written, str(refusal.meant))
+    if not isinstance(refusal, UnknownField):
+        return False
+    *holder, field = map(str, refusal.path)
+    if refusal.meant:
+        return not is_misspelling(field, refusal.meant)
+    # An operator may repeat one of its own fields at another level. Pod templates are Kubernetes'.
+    return refusal.belongs_in is None or not any(step.lower().endswith("template") for step in holder)
 
 
 def _fields_at(schema: Schema, path: KeyPath) -> dict[str, Schema]:
@@ -64,8 +91,8 @@ def _homes(root: Schema, data: Data, path: KeyPath, field: str) -> Iterator[KeyP
     """The maps nearby that could take the field and do not have it yet, nearest first."""
     children = _below(root, data, [path])
     parents = [path[:length] for length in reversed(range(len(path)))][:3]
-    beside = [place for place in _below(root, data, parents[:1]) if place != path]
-    for place in (*children, *parents, *_below(root, data, children), *beside):
+    further = [place for place in _below(root, data, children + parents[:1]) if map_at(data, *place)]
+    for place in (*children, *parents, *further):
         if field in _fields_at(root, place) and field not in map_at(data, *place):
             yield place
 

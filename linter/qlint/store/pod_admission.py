@@ -17,10 +17,10 @@ from qlint.kube.priorities import PriorityClasses
 from qlint.kube.quantities import ONE, Resources, format_quantity, parse_resources
 from qlint.kube.requests import pod_limits, pod_requests
 from qlint.store.objects import Store
-from qlint.store.refusals import InvalidValue
+from qlint.store.refusals import ClassRefused
 
 
-def missing_class(subject: Manifest, path: KeyPath, target: Ref, store: Store) -> tuple[Refusal, ...]:
+def _missing_class(subject: Manifest, path: KeyPath, target: Ref, store: Store) -> tuple[Refusal, ...]:
     """For a class that is named at `path` and not stored. Nothing, where it may exist elsewhere."""
     if has_placeholder(target.name) or store.doubt(target):
         return ()
@@ -28,7 +28,7 @@ def missing_class(subject: Manifest, path: KeyPath, target: Ref, store: Store) -
     if any(same_text(target.name, name) is not False for name in stored):
         return ()
     detail = f"{target.title} does not exist"
-    refusal = InvalidValue(subject=subject, path=path, detail=detail, meant=nearest(target.name, stored))
+    refusal = ClassRefused(subject=subject, path=path, detail=detail, meant=nearest(target.name, stored))
     return store.refusals_of(target) or (refusal,)
 
 
@@ -40,7 +40,7 @@ def priority_refusals(
     name = text_at(spec, "priorityClassName")
     priority = classes.resolve(name)
     if priority is None:
-        yield from missing_class(
+        yield from _missing_class(
             subject, ("spec", "priorityClassName"), Ref(kinds.PRIORITY_CLASS, name), store
         )
         return
@@ -102,7 +102,7 @@ class PodAdmission:
     def _runtime_refusals(self, pod: Manifest, target: Ref) -> Iterator[Refusal]:
         runtime = self._store.get(target)
         if runtime is None:
-            yield from missing_class(pod, ("spec", "runtimeClassName"), target, self._store)
+            yield from _missing_class(pod, ("spec", "runtimeClassName"), target, self._store)
             return
         own = labels_at(pod.spec, "nodeSelector")
         for key, value in labels_at(runtime.data, "scheduling", "nodeSelector").items():

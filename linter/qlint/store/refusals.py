@@ -15,11 +15,19 @@ class InvalidValue(Refusal, frozen=True, kw_only=True, cache_hash=True):
     """It is a string outside a schema's list of choices."""
 
 
+class ClassRefused(Refusal, frozen=True, kw_only=True, cache_hash=True):
+    """An admission plugin finds no PriorityClass or RuntimeClass of the name at `path`."""
+
+    meant: str | None = None
+
+
 class UnknownField(Refusal, frozen=True, kw_only=True, cache_hash=True):
     meant: str | None = None
     """The field of the same map that was probably meant."""
     belongs_in: KeyPath | None = None
     """The map nearby that has a field of this name."""
+    wraps: tuple[str, ...] = ()
+    """Its own fields, where they all belong one level up."""
     known_in: str | None = None
     """Another version of the kind, which has this field."""
 

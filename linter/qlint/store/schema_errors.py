@@ -12,16 +12,15 @@ from msgspec.structs import replace
 
 from qlint.core.documents import KeyPath, dotted
 from qlint.core.kinds import Kind
+from qlint.core.limits import REFUSALS
 from qlint.core.manifests import Manifest
 from qlint.core.outcomes import Refusal
 from qlint.core.unknown import Unknown, has_placeholder, unfilled
+from qlint.core.wording import counted
 from qlint.kube.faults import Fault, shown, wrong_choice
 from qlint.store.field_hints import unknown_field
-from qlint.store.refusals import UnknownField, invalid_value
+from qlint.store.refusals import InvalidValue, UnknownField, invalid_value
 from qlint_schemas.catalog import Schema, schema_of
-
-MOST_REFUSALS = 20
-"""For one object."""
 
 # A placeholder for a whole map or list below one of these fields changes no verdict.
 _IRRELEVANT = frozenset(
@@ -45,6 +44,7 @@ _BOUNDS = {
     "maxItems": ("at most", "item"),
     "maxProperties": ("at most", "key"),
 }
+_RENAMED_CHOICES = {"Borrow": "MayStopSearch", "Preempt": "MayStopSearch"}
 _UNIT_SLIP = re.compile(r"([0-9.]+) ?([kmgtp])(i?b|i)", re.IGNORECASE)
 
 
@@ -62,20 +62,25 @@ def _validator(kind: Kind, version: str) -> Draft202012Validator:
 
 def diagnose(manifest: Manifest) -> Diagnosis:
     gaps: list[Unknown] = []
-    refusals: dict[KeyPath, Refusal] = {}
-    for refusal in islice(_refusals(manifest, gaps), MOST_REFUSALS):
-        refusals.setdefault(refusal.path, refusal)
+    found = list(islice(_refusals(manifest, gaps), REFUSALS))
+    if len(found) == REFUSALS:
+        gaps.append(Unknown(f"it is past qlint's limit of {REFUSALS} faults"))
     # A required field that is only misspelt or misplaced is one fault, not two.
-    for path, refusal in list(refusals.items()):
-        if isinstance(refusal, UnknownField) and (meant := _intended_path(refusal)) and meant != path:
-            refusals.pop(meant, None)
+    intended = {path for each in found if isinstance(each, UnknownField) for path in _intended_paths(each)}
+    refusals: dict[KeyPath, Refusal] = {}
+    for refusal in found:
+        if refusal.path not in intended:
+            refusals.setdefault(refusal.path, refusal)
     return Diagnosis(tuple(refusals.values()), gaps[0] if gaps else None)
 
 
-def _intended_path(refusal: UnknownField) -> KeyPath | None:
+def _intended_paths(refusal: UnknownField) -> list[KeyPath]:
+    *holder, field = refusal.path
     if refusal.meant:
-        return (*refusal.path[:-1], refusal.meant)
-    return None if refusal.belongs_in is None else (*refusal.belongs_in, refusal.path[-1])
+        return [(*holder, refusal.meant)]
+    if refusal.belongs_in is not None:
+        return [(*refusal.belongs_in, field)]
+    return [(*holder, inner) for inner in refusal.wraps]
 
 
 def _refusals(manifest: Manifest, gaps: list[Unknown]) -> Iterator[Refusal]:
@@ -93,9 +98,16 @@ def _refusals(manifest: Manifest, gaps: list[Unknown]) -> Iterator[Refusal]:
                 elif _IRRELEVANT.isdisjoint(path):
                     gaps.append(_gap(field, path))
         elif error.validator == "enum" and isinstance(value, str):
-            yield replace(invalid_value(manifest, wrong_choice(path, value, schema["enum"])), unlisted=True)
+            yield _unlisted(
+                manifest, wrong_choice(path, value, schema["enum"]), _RENAMED_CHOICES.get(value), schema
+            )
         else:
             yield from (invalid_value(manifest, fault) for fault in _faults(error, schema, path))
+
+
+def _unlisted(manifest: Manifest, fault: Fault, successor: str | None, schema: Schema) -> InvalidValue:
+    meant = successor if successor in schema["enum"] else fault.meant
+    return replace(invalid_value(manifest, fault), meant=meant, unlisted=True)
 
 
 def _gap(text: str, path: KeyPath) -> Unknown:
@@ -115,12 +127,13 @@ def _faults(error: ValidationError, schema: Schema, path: KeyPath) -> Iterator[F
     elif keyword == "pattern":
         yield Fault(path, f"must be {schema['description']}, not {shown(value)}", _respelt(value, schema))
     elif keyword == "uniqueItems":
-        index = next(index for index, item in enumerate(value) if item in value[:index])
+        firsts: dict[str, int] = {}
+        index = next(n for n, item in enumerate(value) if firsts.setdefault(repr(item), n) != n)
         yield Fault((*path, index), f"repeats {shown(value[index])}")
     elif keyword in _BOUNDS:
         side, noun = _BOUNDS[keyword]
-        bound = f"{side} {schema[keyword]} {noun}{'' if schema[keyword] == 1 else 's'}"
-        yield Fault(path, f"must have {bound}, and has {len(value) or 'none'}")
+        bound = f"must have {side} {counted(schema[keyword], noun)}, and has {len(value)}"
+        yield Fault(path, bound if value else "must not be empty")
     else:
         side = "at least" if keyword == "minimum" else "at most"
         yield Fault(path, f"must be {side} {schema[keyword]}, not {shown(value)}")
@@ -128,11 +141,14 @@ def _faults(error: ValidationError, schema: Schema, path: KeyPath) -> Iterator[F
 
 def _wrong_type(path: KeyPath, value: Any, schema: Schema) -> Fault:
     types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
-    if "string" in types and isinstance(value, bool | int | float):
-        read_as = "a boolean" if isinstance(value, bool) else "a number"
-        wanted = " or ".join(_TYPE_NAMES[name] for name in types)
+    if "string" in types and isinstance(value, float) and "integer" in types:
         return Fault(
-            path, f"must be {wanted}, and without quotes it is {read_as}: {shown(value)}", shown(value)
+            path, f"needs quotes: a custom resource takes no bare fraction such as {value}", str(value)
+        )
+    if types == ["string"] and isinstance(value, int | float):
+        read_as = "boolean" if isinstance(value, bool) else "number"
+        return Fault(
+            path, f"needs quotes: it must be a string, and is the {read_as} {shown(value)}", shown(value)
         )
     meant: int | None = None
     if isinstance(value, str) and "integer" in types and re.fullmatch("[0-9]{1,18}", value):

@@ -2,11 +2,12 @@ def flavor(spec: str = "{}", *, version: str = "v1beta2", metadata: str = "{name
     return f"apiVersion: kueue.x-k8s.io/{version}\nkind: ResourceFlavor\nmetadata: {metadata}\nspec: {spec}\n"
 
 
-def pod_group(policy: str) -> str:
+def pod(setting: str) -> str:
     return f"""\
-apiVersion: scheduling.k8s.io/v1beta1
-kind: PodGroup
-metadata: {{name: ring, namespace: ml}}
+apiVersion: v1
+kind: Pod
+metadata: {{name: train}}
 spec:
-  schedulingPolicy: {policy}
+  {setting}
+  containers: [{{name: main, image: solver}}]
 """

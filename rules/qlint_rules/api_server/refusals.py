@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from qlint.core.documents import Part, dotted
+from qlint.core.documents import KeyPath, Part, dotted
 from qlint.core.edits import Proposal, Remove, RenameKey, SetValue
 from qlint.core.fields import value_at
 from qlint.core.manifests import Manifest
+from qlint.core.nearest import is_misspelling
 from qlint.core.outcomes import Refusal
+from qlint.core.wording import listed
 from qlint.kube.faults import shown
 from qlint.plugin import Analysis, Mark, Problem, rule
-from qlint.store.refusals import InvalidValue, UnknownField, UnservedVersion
-from qlint_rules.api_server._examples import flavor, pod_group
+from qlint.store.refusals import ClassRefused, InvalidValue, UnknownField, UnservedVersion
+from qlint_rules.api_server._examples import flavor, pod
 
 
 def _problem(
@@ -50,23 +52,32 @@ Outside `--scope complete`, workloads that have nothing to do with queues or gan
 )
 def schema(analysis: Analysis) -> Iterator[Problem]:
     for refusal, affected in analysis.causes(InvalidValue):
-        written = value_at(refusal.subject.data, *refusal.path)
-        if refusal.meant is None:
-            missing = written is None and refusal.detail.endswith("is required")
-            yield _problem(refusal, affected, f"{refusal.path[-1]} is missing" if missing else "refused")
-            continue
-        meant, field = shown(refusal.meant), dotted(refusal.path[-1:])
-        edit = SetValue(refusal.subject, refusal.path, refusal.meant)
-        proposal = Proposal(f"set {field} to {meant}", (edit,), safe=_is_respelling(written, refusal))
-        label = f"add {field}: {meant}" if written is None else f"did you mean {meant}?"
-        yield _problem(refusal, affected, label, proposals=[proposal])
+        yield _invalid(refusal, affected)
 
 
-def _is_respelling(written: object, refusal: InvalidValue) -> bool:
-    """Only its quotes change, or the case of a fixed choice. A number's spelling is lost in reading."""
-    if refusal.unlisted:
-        return str(written).lower() == str(refusal.meant).lower()
-    return isinstance(written, str) and written == shown(refusal.meant)
+def _invalid(refusal: InvalidValue, affected: Sequence[Manifest]) -> Problem:
+    subject, path, meant = refusal.subject, refusal.path, refusal.meant
+    written, field = value_at(subject.data, *path), dotted(path[-1:])
+    if meant is None:
+        return _problem(refusal, affected, f"{field} is missing" if written is None else "refused")
+    edits = (SetValue(subject, path, meant),)
+    if meant == shown(written):
+        quoting = (
+            [Proposal(f"put {meant} in quotes", edits, safe=True)]
+            if _is_spelt(refusal, shown(written))
+            else []
+        )
+        return _problem(refusal, affected, "needs quotes", proposals=quoting)
+    only_case = refusal.unlisted and str(written).lower() == str(meant).lower()
+    proposal = Proposal(f"set {field} to {shown(meant)}", edits, safe=only_case or written == shown(meant))
+    label = f"add {field}: {shown(meant)}" if written is None else f"did you mean {shown(meant)}?"
+    return _problem(refusal, affected, label, proposals=[proposal])
+
+
+def _is_spelt(refusal: Refusal, text: str) -> bool:
+    """Reading loses a scalar's spelling: `1.10` is 1.1, and `on` is true. Its width gives that away."""
+    span = refusal.subject.origin.locate(refusal.path)
+    return span.end_column - span.column == len(text)
 
 
 @rule(
@@ -78,31 +89,40 @@ def _is_respelling(written: object, refusal: InvalidValue) -> bool:
 field, and the setting silently has no effect.
 
 The usual causes are a misspelling, a block indented at the wrong level, and a name from another API
-version, such as `cohort` in a v1beta2 ClusterQueue. On the job kinds of other operators, a field like no
-known one is only a warning outside `--scope complete`, since the operator may be newer than qlint.""",
+version, such as `cohort` in a v1beta2 ClusterQueue. On the job kinds of other operators, a field that is
+no plain slip for a known one is only a warning outside `--scope complete`, since the operator may be
+newer than qlint.""",
     failing=flavor("{nodeLables: {pool: gpu}}"),
     passing=flavor("{nodeLabels: {pool: gpu}}"),
 )
 def unknown_field(analysis: Analysis) -> Iterator[Problem]:
     for refusal, affected in analysis.causes(UnknownField):
         hint, proposals = _advice(refusal)
-        yield _problem(refusal, affected, hint or "unknown field", hint=hint, part="key", proposals=proposals)
+        label = f"did you mean {refusal.meant}?" if refusal.meant else "unknown field here"
+        yield _problem(refusal, affected, label, hint=hint, part="key", proposals=proposals)
 
 
 def _advice(refusal: UnknownField) -> tuple[str, list[Proposal]]:
-    subject, path, field = refusal.subject, refusal.path, refusal.path[-1]
-    if refusal.meant:
-        rename = Proposal(
-            f"rename {field} to {refusal.meant}", (RenameKey(subject, path, refusal.meant),), True
-        )
-        if refusal.known_in:
-            return f"{subject.version} calls it {refusal.meant}", [rename]
-        return f"did you mean {refusal.meant}?", [rename]
+    subject, path, meant = refusal.subject, refusal.path, refusal.meant
+    field, value = str(path[-1]), value_at(subject.data, *path)
+    if meant:
+        safe = bool(refusal.known_in) or is_misspelling(field, meant)
+        hint = f"{subject.version} calls it {meant}" if refusal.known_in else f"did you mean {meant}?"
+        return hint, [Proposal(f"rename {field} to {meant}", (RenameKey(subject, path, meant),), safe)]
     if refusal.belongs_in is not None:
-        home = f"under {dotted(refusal.belongs_in)}" if refusal.belongs_in else "at the top level"
-        moved = SetValue(subject, (*refusal.belongs_in, field), value_at(subject.data, *path))
+        home = _place(refusal.belongs_in)
+        moved = SetValue(subject, (*refusal.belongs_in, field), value)
         return f"it belongs {home}", [Proposal(f"move {field} {home}", (moved, Remove(subject, path)))]
+    if refusal.wraps:
+        home = _place(path[:-1])
+        raised = [SetValue(subject, (*path[:-1], inner), value[inner]) for inner in refusal.wraps]
+        proposal = Proposal(f"move {listed(refusal.wraps)} out of {field}", (*raised, Remove(subject, path)))
+        return f"what it holds belongs {home}", [proposal]
     return f"{refusal.known_in} has it, {subject.version} does not" if refusal.known_in else "", []
+
+
+def _place(path: KeyPath) -> str:
+    return f"under {dotted(path)}" if path else "at the top level"
 
 
 @rule(
@@ -137,9 +157,14 @@ def api_version_unserved(analysis: Analysis) -> Iterator[Problem]:
 Each value is well-formed, but together they break a rule of Kueue, Volcano or Kubernetes. The object is
 never stored, so the sync fails and whatever refers to the object finds nothing. The message names the
 rule.""",
-    failing=pod_group("{basic: {}, gang: {minCount: 2}}"),
-    passing=pod_group("{basic: {}}"),
+    failing=pod("priority: 1000"),
+    passing=pod("priority: 0"),
 )
 def refused(analysis: Analysis) -> Iterator[Problem]:
     for refusal, affected in analysis.causes(Refusal):
         yield _problem(refusal, affected, "refused")
+    for missing, affected in analysis.causes(ClassRefused):
+        meant = missing.meant
+        edits = (SetValue(missing.subject, missing.path, meant),)
+        hint, proposals = (f"did you mean {meant}?", [Proposal(f"use {meant}", edits)]) if meant else ("", [])
+        yield _problem(missing, affected, "no such class", hint=hint, proposals=proposals)

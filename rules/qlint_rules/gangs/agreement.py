@@ -137,7 +137,7 @@ def scheduler_differs(analysis: Analysis) -> Iterator[Problem]:
     for ignored, _ in analysis.causes(OtherScheduler):
         member = ignored.member
         yield Problem(
-            f"{member.manifest.ref.title} joins a Kubernetes gang, but goes to Volcano, which does not read it",
+            f"{member.manifest.ref.title} joins a Kubernetes gang, which its scheduler Volcano ignores",
             Mark(ignored.subject, ignored.path, "has no effect"),
             related=[
                 Mark(ignored.subject, (*member.spec_path, "schedulerName"), "Volcano has its own PodGroup")
