@@ -83,7 +83,9 @@ class Assigner:
             if scan is None:
                 # Kueue forgets all of the failed pod set's scans, also those in other resource groups.
                 kept = [n if demand.needs[i].pod_sets != need.pod_sets else 0 for i, n in enumerate(starts)]
-                return Assignment(demand=demand, mode=Mode.NO_FIT, options=options, resume=_resume(kept))
+                return Assignment(
+                    demand=demand, mode=Mode.NO_FIT, options=options, charges=charges, resume=_resume(kept)
+                )
             options.append(scan.option)
             starts[index] = scan.next_start
             for (account, amount), rating in zip(scan.option.charges, scan.ratings, strict=True):

@@ -148,7 +148,7 @@ class Intake:
             options = [
                 self._option(position, entry.name, amounts, reading)
                 for position, entry in enumerate(group.flavors)
-                if not any([self.eligibility.obstacles(pod_sets[n], entry.name, group, reading) for n in tie])
+                if not any(self.eligibility.obstacles(pod_sets[n], entry.name, group, reading) for n in tie)
             ]
             needs.append(Need(tie, group, amounts, tuple(options)))
         return needs

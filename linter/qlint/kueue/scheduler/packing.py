@@ -123,7 +123,7 @@ class Packing:
     def _spread(
         self, domains: list[Domain], wanted: int, leader: bool, size: int, holds: _Holds
     ) -> list[Portion] | None:
-        """Fill the domains in order, with `wanted` lots of `size` pods. The last lot goes where it fits best."""
+        """Fill the domains in order, with `wanted` lots of `size` pods. The rest goes where it just fits."""
         if leader:
             domains = self._leader_first(domains, wanted, holds)
         portions = []

@@ -75,7 +75,7 @@ class Placer:
             seats += found
         return tuple(seats)
 
-    def still_free(self, demand: Demand, options: Sequence[Option], seats: Sequence[Seat]) -> bool:
+    def still_free(self, options: Sequence[Option], seats: Sequence[Seat]) -> bool:
         fleets = [self.fleets.of(option.flavor) for option in options if self._has_topology(option.flavor)]
         leaves = {leaf.key: leaf for fleet in fleets if fleet for leaf in fleet.levels[-1].values()}
         return all(

@@ -1,6 +1,6 @@
 """The quota arithmetic of a cohort tree: Kueue's `resource_node.go`, without recursion."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from qlint.core.manifests import Ref
 from qlint.kueue.queues import Quota, QuotaHolder
@@ -8,11 +8,14 @@ from qlint.kueue.queues import Quota, QuotaHolder
 Pair = tuple[str, str]
 """A flavor and a resource."""
 
+Share = tuple[bool, float]
+"""Whether it borrows with a weight of zero, which outranks all else; and how much it borrows."""
+
 
 class Member:
     """A ClusterQueue or a cohort, in its tree."""
 
-    __slots__ = ("accounts", "children", "doubt", "height", "holder", "parent", "ref", "root")
+    __slots__ = ("accounts", "children", "doubt", "height", "holder", "parent", "ref", "root", "share")
 
     def __init__(self, ref: Ref, holder: QuotaHolder | None, parent: "Member | None") -> None:
         self.ref = ref
@@ -25,8 +28,18 @@ class Member:
         self.height = 0
         self.doubt: str | None = None
         """Why this member, or one below it, may have members that the inputs do not show."""
+        self.share: Share | None = None
+        """Its fair share as last worked out. Any change in its usage clears it."""
         if parent:
             parent.children.append(self)
+
+    def exceeds_quota(self, pairs: Iterable[Pair]) -> bool:
+        """Whether it borrows any of these."""
+        for pair in pairs:
+            account = self.accounts.get(pair)
+            if account and account.usage > account.subtree:
+                return True
+        return False
 
     def upwards(self) -> Iterator["Member"]:
         """From itself to the root."""
@@ -87,7 +100,7 @@ class Account:
         """Add to the usage, or take from it. A parent sees only what goes beyond `local`."""
         account: Account | None = self
         while account and amount:
-            before = account.usage
+            before, account.member.share = account.usage, None
             account.usage = after = before + amount
             if local := account.local:
                 amount = max(after, local) - max(before, local)
@@ -98,7 +111,7 @@ class Account:
         return max(amount - max(self.local - self.usage, 0), 0)
 
     def borrowing_level(self, amount: int) -> tuple[int, bool]:
-        """The height of the lowest subtree whose own quota holds `amount`, and whether it is below the root."""
+        """The height of the lowest subtree whose quota holds `amount`, and whether it is below the root."""
         account = self
         while account.parent:
             if account.usage + amount <= account.subtree:
