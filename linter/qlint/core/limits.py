@@ -32,3 +32,9 @@ EVICTING_GANG_PODS = 2_000
 """A larger Volcano gang evicts nothing in a simulation, which evicts Pod by Pod."""
 REFUSALS = 20
 """How many faults of one object's structure are told."""
+WAITING_RETRIED = 32
+"""Up to how many waiting workloads of a cohort tree a simulation retries all after each eviction."""
+PREEMPTION_REPEATS = 8
+"""How often one workload may evict the same other after one submission, before that counts as a loop."""
+SIMULATED_COPIES = 1_000
+"""How many of one object's Workloads are submitted, as of a Deployment's replicas."""

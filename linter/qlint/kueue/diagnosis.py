@@ -1,7 +1,6 @@
 """Why Kueue never admits a workload that its queue lets in."""
 
 from functools import partial
-from typing import Any
 
 from qlint.core.documents import KeyPath
 from qlint.kube.requests import request_path
@@ -45,7 +44,7 @@ class Diagnosis:
             queue=self.demand.queue,
         )
 
-    def _whatever_the_order(self) -> tuple[int, partial[Any]] | None:
+    def _whatever_the_order(self) -> tuple[int, partial[causes.Misfit]] | None:
         demand = self.demand
         if demand.uncovered:
             index, self._resource = demand.uncovered[0]
@@ -61,7 +60,7 @@ class Diagnosis:
                 return self._exceeds(position)
         return None
 
-    def _in_this_order(self) -> tuple[int, partial[Any]]:
+    def _in_this_order(self) -> tuple[int, partial[causes.Misfit]]:
         demand, unplaced, failed = self.demand, self.attempt.unplaced, len(self.attempt.options)
         try:
             fitting = Search(demand, self._snapshot.placer).run()
@@ -79,7 +78,7 @@ class Diagnosis:
             endless=self._endless,
         )
 
-    def _exceeds(self, position: int) -> tuple[int, partial[Any]]:
+    def _exceeds(self, position: int) -> tuple[int, partial[causes.Misfit]]:
         trials = self._table.trials(position)
         short = (charge for trial in trials if not trial.obstacles for charge in trial.shortages)
         self._resource = next((charge.resource for charge in short), None)
@@ -90,7 +89,7 @@ class Diagnosis:
         )
         return index, partial(causes.ExceedsCapacity, trials=trials, search_cut=self.may_fit)
 
-    def _unplaced(self, unplaced: Unplaced) -> tuple[int, partial[Any]]:
+    def _unplaced(self, unplaced: Unplaced) -> tuple[int, partial[causes.Misfit]]:
         index = unplaced.pod_set
         if isinstance(unplaced, NoSingleTopology):
             return index, partial(causes.TopologyUnassignable, flavors=unplaced.flavors)

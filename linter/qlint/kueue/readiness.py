@@ -7,7 +7,7 @@ from qlint.core import kinds
 from qlint.core.documents import KeyPath
 from qlint.core.fields import maps_at, texts_at
 from qlint.core.manifests import Manifest, Ref
-from qlint.core.outcomes import Cause, Outcome
+from qlint.core.outcomes import Cause, Outcome, Verdict
 from qlint.core.unknown import Unknown, all_of, has_placeholder, same_text, unfilled
 from qlint.kueue import causes
 from qlint.kueue.model import Model
@@ -53,9 +53,15 @@ def local_queue_outcome(local: LocalQueue, above: Outcome | None, store: Store) 
         missing = absence(store, causes.ClusterQueueMissing, local.manifest, ("spec", "clusterQueue"), target)
         faults += [_Fault("ClusterQueueDoesNotExist", cause) for cause in missing]
     elif above.verdict != "ready":
-        unsettled = [Unknown(above.reason or "")] if above.verdict == "unknown" else []
-        faults += [_Fault("ClusterQueueIsInactive", cause) for cause in (*unsettled, *above.causes)]
+        faults += [_Fault("ClusterQueueIsInactive", cause) for cause in hindrances_of(above)]
     return _outcome(local.manifest, faults)
+
+
+def hindrances_of(outcome: Outcome) -> list[Cause | Unknown]:
+    """What a queue passes on to those that need it."""
+    if outcome.verdict == "unknown":
+        return [Unknown(outcome.reason or ""), *outcome.causes]
+    return [*outcome.causes]
 
 
 def _outcome(manifest: Manifest, faults: Iterable[_Fault]) -> Outcome:
@@ -70,7 +76,7 @@ def _outcome(manifest: Manifest, faults: Iterable[_Fault]) -> Outcome:
         doubt = doubt or cause.doubt
         if cause.doubt is None:
             reason = reason or fault
-    verdict = "not-ready" if reason else "unknown" if doubt else "ready"
+    verdict: Verdict = "not-ready" if reason else "unknown" if doubt else "ready"
     return Outcome(manifest, verdict, tuple(found), reason or doubt)
 
 

@@ -13,7 +13,7 @@ from qlint.kueue import causes
 from qlint.kueue.fitting import Fitting, Judgement, common_ground
 from qlint.kueue.model import Model, local_queue_ref
 from qlint.kueue.queues import ClusterQueue, LocalQueue
-from qlint.kueue.readiness import absence
+from qlint.kueue.readiness import absence, hindrances_of
 from qlint.kueue.workload import Workload
 from qlint.store.namespaces import selects_namespace
 
@@ -76,9 +76,7 @@ class Router:
         return _hindered(Judgement("unknown", queue=way.queue), way.hindrances)
 
     def _way(self, local: LocalQueue, namespace: str) -> _Way:
-        outcome = self._outcome_of(local.manifest)
-        hindrances: list[_Hindrance] = [Unknown(outcome.reason or "")] if outcome.verdict == "unknown" else []
-        hindrances += outcome.causes
+        hindrances = hindrances_of(self._outcome_of(local.manifest))
         queue = self._model.cluster_queues.get(local.cluster_queue)
         if queue:
             hindrances += self._outcome_of(queue.manifest).causes

@@ -64,6 +64,7 @@ _GATES = {
     "PartialAdmission": "0.10",
     "PrioritySortingWithinCohort": "0.10",
     "QuotaCheckStrategy": "0.19",
+    "SchedulingEquivalenceHashing": "0.18",
     "TASHandleOverlappingFlavors": "0.18",
     "TASMultiLayerTopology": "0.19",
     "TASProfileMixed": "0.15",

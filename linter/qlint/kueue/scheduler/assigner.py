@@ -93,9 +93,7 @@ class Assigner:
                 level = max(level, rating.level)
                 if rating.mode is not Mode.FIT:
                     contended.append(account)
-        mode, seats, unplaced = Mode.PREEMPT if contended else Mode.FIT, (), None
-        if demand.placed:
-            mode, seats, unplaced = self._place(demand, options, contended, idle=rate is None)
+        mode, seats, unplaced = self._place(demand, options, contended, idle=rate is None)
         return Assignment(
             demand=demand,
             mode=mode,
@@ -148,6 +146,8 @@ class Assigner:
     def _place(
         self, demand: Demand, options: Sequence[Option], contended: list[Account], idle: bool
     ) -> tuple[Mode, tuple[Seat, ...], Unplaced | None]:
+        if not demand.placed:
+            return Mode.PREEMPT if contended else Mode.FIT, (), None
         if not contended:
             found = self._placer.place(demand, options, idle=idle)
             if not isinstance(found, Unplaced):

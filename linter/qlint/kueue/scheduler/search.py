@@ -41,7 +41,7 @@ class Search:
         needs = sorted(needs, key=lambda need: (len(need.options), -max(need.amounts.values())))
         taken = {account: 0 for need in needs for option in need.options for account, _ in option.charges}
         dead_ends: set[tuple[int, ...]] = set()
-        stack: list[Iterator[None]] = []
+        stack: list[Iterator[Option]] = []
         while True:
             if len(stack) == len(needs):
                 if not placing or self._is_placed():
@@ -50,12 +50,12 @@ class Search:
                 if not placing:
                     dead_ends.add(state)
                 stack.append(self._take_each(needs[len(stack)], taken))
-            while stack and next(stack[-1], True):
+            while stack and next(stack[-1], None) is None:
                 stack.pop()
             if not stack:
                 return False
 
-    def _take_each(self, need: Need, taken: dict[Account, int]) -> Iterator[None]:
+    def _take_each(self, need: Need, taken: dict[Account, int]) -> Iterator[Option]:
         """Pauses with each option that fits charged to `taken`."""
         for option in need.options:
             self._spend(1)
@@ -63,7 +63,7 @@ class Search:
                 self._chosen[need] = option
                 for account, amount in option.charges:
                     taken[account] += amount
-                yield
+                yield option
                 for account, amount in option.charges:
                     taken[account] -= amount
 
