@@ -111,7 +111,9 @@ def _shortages(demand: Demand) -> Iterator[Shortage]:
         lacking: list[Shortage] = []
         for option in need.options:
             asked = {account: taken.get(account, 0) + amount for account, amount in option.charges}
-            short = [Shortage(*one.pair, n, free) for one, n in asked.items() if n > (free := one.available())]
+            short = [
+                Shortage(*one.pair, n, free) for one, n in asked.items() if n > (free := one.available())
+            ]
             if not short:
                 taken |= asked
                 break

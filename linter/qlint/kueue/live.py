@@ -53,9 +53,14 @@ def holding_of(workload: Workload, member: Member, with_topology: frozenset[str]
         pod_set = pod_sets.get(text_at(assigned, "name", default="main"))
         placed_in = sorted(with_topology.intersection(flavors.values()))
         if pod_set and placed_in:
-            each, placement = footprint(pod_set.template, Reading(hopeful=True)), map_at(assigned, "topologyAssignment")
+            each, placement = (
+                footprint(pod_set.template, Reading(hopeful=True)),
+                map_at(assigned, "topologyAssignment"),
+            )
             levels = texts_at(placement, "levels")
-            seats += [Seat(leaf_key(placed_in[0], levels, values), each, n) for values, n in _domains(placement)]
+            seats += [
+                Seat(leaf_key(placed_in[0], levels, values), each, n) for values, n in _domains(placement)
+            ]
     return Holding(charges, seats)
 
 

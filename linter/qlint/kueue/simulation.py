@@ -35,7 +35,9 @@ def simulate(model: Model, graph: Graph, progress: Progress = no_progress) -> So
     if model.cluster_queues:
         simulation = _Simulation(solution)
         simulation.run(progress)
-        solution.judgements = {one: simulation.judge(one, alone) for one, alone in solution.judgements.items()}
+        solution.judgements = {
+            one: simulation.judge(one, alone) for one, alone in solution.judgements.items()
+        }
         solution.timeline = simulation.timeline()
     return solution
 
@@ -62,7 +64,9 @@ class _Simulation:
 
     def run(self, progress: Progress) -> None:
         workloads = self._solution.model.workloads
-        dumped = [one for one in workloads if one.owners[0].context and one.owners[0].ref.kind == KUEUE_WORKLOAD]
+        dumped = [
+            one for one in workloads if one.owners[0].context and one.owners[0].ref.kind == KUEUE_WORKLOAD
+        ]
         standing_for = self._resume([one for one in dumped if not live.is_finished(one.owners[0])])
         submitted = [one for one in workloads if not one.owners[0].context]
         for done, workload in enumerate(submitted):
@@ -78,11 +82,15 @@ class _Simulation:
 
     def _resume(self, dumped: list[Workload]) -> dict[tuple[str, str, str], Contender]:
         """Start from a live state. Returns the Workloads by the jobs that they stand for."""
-        ages = {one: next(self._ages) for one in sorted(dumped, key=lambda one: live.created_at(one.owners[0]))}
+        ages = {
+            one: next(self._ages) for one in sorted(dumped, key=lambda one: live.created_at(one.owners[0]))
+        }
         for workload in sorted(dumped, key=lambda one: live.reserved_at(one.owners[0])):
             queue = self._solution.model.cluster_queues.get(live.admitted_to(workload.owners[0]))
             if queue and queue.manifest.ref in self._snapshot.members:
-                contender = self._contenders[workload] = self._contender(workload, queue, ages[workload], True)
+                contender = self._contenders[workload] = self._contender(
+                    workload, queue, ages[workload], True
+                )
                 with_topology = self._snapshot.intake(queue).eligibility.with_topology
                 holding = live.holding_of(workload, contender.member, with_topology)
                 self._chronicle.running(contender, holding.charges)
@@ -136,12 +144,19 @@ class _Simulation:
         if contender.assignment is None:
             return Judgement("admitted", queue=contender.queue)
         # Where unknowns are in play, nothing contended, and `alone` has only what is sure.
-        return alone if contender.assignment.demand.doubt else replace(admission_of(contender.assignment), borrowing=None)
+        return (
+            alone
+            if contender.assignment.demand.doubt
+            else replace(admission_of(contender.assignment), borrowing=None)
+        )
 
     def timeline(self) -> Timeline:
         chronicle = self._chronicle
         return Timeline(
-            events=chronicle.events, waits=list(self._waits()), usage=list(self._usage()), loops=chronicle.loops
+            events=chronicle.events,
+            waits=list(self._waits()),
+            usage=list(self._usage()),
+            loops=chronicle.loops,
         )
 
     def _waits(self) -> Iterator[Wait]:
@@ -155,4 +170,6 @@ class _Simulation:
     def _usage(self) -> Iterator[Usage]:
         for ceiling in self._solution.ceilings():
             member = self._snapshot.members.get(ceiling.queue.ref)
-            yield Usage(ceiling, member.accounts[ceiling.flavor or "", ceiling.resource].usage if member else 0)
+            yield Usage(
+                ceiling, member.accounts[ceiling.flavor or "", ceiling.resource].usage if member else 0
+            )

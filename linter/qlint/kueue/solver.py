@@ -133,15 +133,21 @@ class Solution:
     def ceilings_of(self, queue: ClusterQueue) -> Iterator[Ceiling]:
         ref = queue.manifest.ref
         for flavor, resource, quota in queue.quotas():
-            own, most = rounded(quota.nominal, resource), self.most(queue, flavor, resource)
             if limit := self.limit(queue, flavor, resource):
-                capped = limit.field == "borrowingLimit" and limit.holder == ref
-                doubt = None if capped else self.cohort_doubt(queue)
-                yield Ceiling(queue.manifest, flavor, resource, own, most, limit.field, limit.holder, doubt)
+                field, holder = str(limit.field), limit.holder
             elif cycle := self._cycle_above(ref):
-                yield Ceiling(
-                    queue.manifest, flavor, resource, own, 0, str(cycle.path[-1]), cycle.subject.ref
-                )
+                field, holder = str(cycle.path[-1]), cycle.subject.ref
+            yield Ceiling(
+                queue.manifest,
+                flavor,
+                resource,
+                own=rounded(quota.nominal, resource),
+                most=self.most(queue, flavor, resource),
+                limit=field,
+                limited_by=holder,
+                doubt=None if (field, holder) == ("borrowingLimit", ref) else self.cohort_doubt(queue),
+                path=(*quota.path, "nominalQuota"),
+            )
 
     def _judge_objects(self) -> dict[Manifest, Outcome]:
         """Of all that is no workload."""

@@ -29,16 +29,23 @@ class Uncertainty:
             holder = member.holder
             for unknown in self._unknown_settings(holder) if holder else ():
                 self.note_doubt(member.root, unknown.reason)
-            if isinstance(holder, ClusterQueue) and {holder.preemption.within_queue, holder.preemption.reclaim} != {"Never"}:
+            if isinstance(holder, ClusterQueue) and {
+                holder.preemption.within_queue,
+                holder.preemption.reclaim,
+            } != {"Never"}:
                 self._preempting.add(member.root)
 
     def note(self, workload: Workload, alone: Judgement, age: int) -> None:
         """Of a workload that is about to be submitted."""
         copies, title = workload.copies, workload.owners[0].ref.title
         # One that the inputs as written block, only with a doubt, takes nothing from the others.
-        may_run = alone.verdict == "unknown" and not any(one.subject in workload.owners for one in alone.causes)
+        may_run = alone.verdict == "unknown" and not any(
+            one.subject in workload.owners for one in alone.causes
+        )
         if may_run or (alone.verdict == "admitted" and alone.queue is None):
-            self._unsettle(workload, f"{title} may take quota as well: {alone.reason or 'it names no namespace'}", age)
+            self._unsettle(
+                workload, f"{title} may take quota as well: {alone.reason or 'it names no namespace'}", age
+            )
         elif alone.verdict != "admitted":
             return
         elif isinstance(copies, Unknown):
@@ -75,7 +82,9 @@ class Uncertainty:
                 yield member.root
 
     def _unknown_settings(self, holder: QuotaHolder) -> Iterator[Unknown]:
-        settings: list[object] = [holder.weight] if self._model.installation.configuration.fair_sharing else []
+        settings: list[object] = (
+            [holder.weight] if self._model.installation.configuration.fair_sharing else []
+        )
         if isinstance(holder, ClusterQueue):
             settings += [holder.strategy, *astuple(holder.preemption), *astuple(holder.fungibility)]
         for setting in settings:

@@ -26,9 +26,16 @@ class Observer(Protocol):
 
 
 class Arena:
-    def __init__(self, snapshot: Snapshot, occupancy: Occupancy, nominator: Nominator, observer: Observer) -> None:
+    def __init__(
+        self, snapshot: Snapshot, occupancy: Occupancy, nominator: Nominator, observer: Observer
+    ) -> None:
         installation = snapshot.model.installation
-        self._snapshot, self._occupancy, self._nominator, self._observer = snapshot, occupancy, nominator, observer
+        self._snapshot, self._occupancy, self._nominator, self._observer = (
+            snapshot,
+            occupancy,
+            nominator,
+            observer,
+        )
         self._cycles = Cycles(snapshot, occupancy, nominator)
         self._parks_lookalikes = installation.gate("SchedulingEquivalenceHashing")
         self._keeps_progress = installation.gate("FlavorFungibilityPreserveScanProgress")
@@ -116,7 +123,10 @@ class Arena:
                 seen.clear()
                 continue
             upcoming = [self.lines[member].head() for member in self._busy]
-            if tuple([(head, head.resume) for head in upcoming]) in seen or len(seen) > limits.FLAVOR_RETRIES * 10:
+            if (
+                tuple([(head, head.resume) for head in upcoming]) in seen
+                or len(seen) > limits.FLAVOR_RETRIES * 10
+            ):
                 self._stall(upcoming, nominations)
 
     def _run_cycle(self, heads: Sequence[Contender], nominations: list[Nomination]) -> bool:

@@ -35,7 +35,9 @@ class ClassicSearch:
             if member.parent:
                 holds = holds or all(one.usage + amount <= one.subtree for one, amount in remaining)
                 entitled[member.parent] = holds
-                remaining = [(one.parent, one.beyond_local(amount)) for one, amount in remaining if one.parent]
+                remaining = [
+                    (one.parent, one.beyond_local(amount)) for one, amount in remaining if one.parent
+                ]
         return entitled
 
     def _attempts(self) -> list[bool]:

@@ -39,7 +39,13 @@ class Contender:
     )
 
     def __init__(
-        self, manifest: Manifest, queue: ClusterQueue, member: Member, demand: Demand | None, priority: int, age: int
+        self,
+        manifest: Manifest,
+        queue: ClusterQueue,
+        member: Member,
+        demand: Demand | None,
+        priority: int,
+        age: int,
     ) -> None:
         self.manifest = manifest
         self.queue = queue

@@ -85,7 +85,9 @@ class Cycles:
 
 def reserves(nomination: Nomination) -> bool:
     """A head that finds no victims keeps others from its quota, unless it could always take that back."""
-    return nomination.assignment.mode is Mode.PREEMPT and nomination.contender.queue.preemption.reclaim != "Any"
+    return (
+        nomination.assignment.mode is Mode.PREEMPT and nomination.contender.queue.preemption.reclaim != "Any"
+    )
 
 
 def _claim(nomination: Nomination) -> Holding | None:

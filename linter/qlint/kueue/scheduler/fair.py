@@ -15,7 +15,9 @@ _Candidates = dict[Member, deque[Contender]]
 
 
 class FairSearch:
-    def __init__(self, eviction: Eviction, shares: Shares, strategies: Sequence[str], free_within_quota: bool) -> None:
+    def __init__(
+        self, eviction: Eviction, shares: Shares, strategies: Sequence[str], free_within_quota: bool
+    ) -> None:
         self._eviction = eviction
         self._shares = shares
         self._strategies = strategies
@@ -114,7 +116,13 @@ class FairSearch:
         def rank(member: Member) -> tuple[Share, bool, bool, int, int]:
             others = candidates.get(member)
             priority, earliness = others[0].victim_rank if others else (0, 0)
-            return self._shares.of(member), member in branches, member is not self._home, -priority, -earliness
+            return (
+                self._shares.of(member),
+                member in branches,
+                member is not self._home,
+                -priority,
+                -earliness,
+            )
 
         root, evicted = self._home.root, -1
         ranked: set[Member] = set()

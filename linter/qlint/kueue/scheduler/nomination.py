@@ -94,7 +94,11 @@ class Nominator:
         return Nomination(contender, assignment, victims)
 
     def _victims(
-        self, contender: Contender, charges: Charges, contended: Collection[Pair], has_room: Callable[[], bool] | None
+        self,
+        contender: Contender,
+        charges: Charges,
+        contended: Collection[Pair],
+        has_room: Callable[[], bool] | None,
     ) -> list[Victim]:
         policies = contender.queue.preemption
         if policies.within_queue == policies.reclaim == "Never":

@@ -44,7 +44,9 @@ class Ordering:
         for _ in nominations:
             sent_up: dict[Member | None, list[tuple[_Standing, Nomination]]] = {}
             for cohort in lowest_first:
-                entrants = sent_up.get(cohort, []) + [(at_home[one], one) for one in waiting.get(cohort, [])[-1:]]
+                entrants = sent_up.get(cohort, []) + [
+                    (at_home[one], one) for one in waiting.get(cohort, [])[-1:]
+                ]
                 if entrants:
                     winner = min(entrants, key=lambda entrant: entrant[0])[1]
                     sent_up.setdefault(cohort.parent, []).append((self._standing(winner, cohort), winner))

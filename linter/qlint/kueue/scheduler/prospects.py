@@ -14,7 +14,9 @@ _Marks = dict[Account, int]
 class Prospects:
     """For the waiting workloads of one ClusterQueue."""
 
-    def __init__(self, occupancy: Occupancy, nominator: Nominator, smallest: Callable[[Demand], Demand]) -> None:
+    def __init__(
+        self, occupancy: Occupancy, nominator: Nominator, smallest: Callable[[Demand], Demand]
+    ) -> None:
         self._occupancy = occupancy
         self._nominator = nominator
         self._smallest = smallest
