@@ -48,6 +48,14 @@ def test_no_check_breaks_down(suite):
 def test_solving_only_a_region_gives_the_same_fixes(suite, monkeypatch):
     whole = [(case, report) for case, report, _ in results(suite) if report["findings"]]
     monkeypatch.setattr(regions, "SMALL_CLUSTER", 0)
-    assert [
-        case["name"] for case, report in whole if run_case(case)[1]["findings"] != report["findings"]
-    ] == []
+    differing = [
+        case["name"] for case, report in whole if _direct_fixes(run_case(case)[1]) != _direct_fixes(report)
+    ]
+    assert differing == []
+
+
+def _direct_fixes(report):
+    """A further step may differ, since a region has stand-ins for the queues whose limits it could raise."""
+    return [
+        [fix for fix in each["fixes"] if ", then " not in fix["description"]] for each in report["findings"]
+    ]

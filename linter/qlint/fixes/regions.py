@@ -1,6 +1,6 @@
 """The part of a cluster that has to be solved again after an edit."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ SMALL_CLUSTER = 40
 """Up to this many objects, finding a part costs more than it saves."""
 
 _QUEUE_KINDS = (*trees.TREE_KINDS, kinds.LOCAL_QUEUE)
+_FALLBACK_QUEUES = ("default", "root")
 _GROUPED_KINDS = (kinds.POD, kinds.KUEUE_WORKLOAD)
 _NAMESPACE_WIDE_KINDS = (kinds.LIMIT_RANGE, kinds.RESOURCE_QUOTA, kinds.TRAINING_RUNTIME, *_QUEUE_KINDS)
 
@@ -59,27 +60,35 @@ class Regions:
             if reached is None:
                 return whole
             judged |= reached
-            words = Counter(_words(new.data)) - Counter(_words(old.data))
-            named += [ref for word in words for ref in self._index.by_name[word] if _can_name(new.ref, ref)]
+            named += self._queues_named(new)
         kept = self._with_needs([*judged, *named])
         manifests = sorted(self._manifests(kept), key=self._index.position.__getitem__)
         return Region([*manifests, *trees.stand_ins(self._analysis, kept)], self._manifests(judged))
 
+    def _queues_named(self, edited: Manifest) -> list[Ref]:
+        """The graph knows nothing of what an object names after its edit, or of what a refused job names."""
+        namespace = self._manifests([Ref(kinds.NAMESPACE, edited.ref.namespace)])
+        words = {*_FALLBACK_QUEUES, *_words([each.data for each in (edited, *namespace)])}
+        return [ref for word in words for ref in self._index.by_name[word] if _can_name(edited.ref, ref)]
+
     def _reach(self, old: Manifest, new: Manifest) -> set[Ref] | None:
         """Whose verdicts may change with this object. `None` is anybody's."""
-        ref, kind = old.ref, old.ref.kind
+        ref, kind, verdict = old.ref, old.ref.kind, self._analysis.verdict(old)
         if kind in trees.TREE_KINDS:
-            refused = self._analysis.verdict(old) == "rejected"
             moved = new.ref != ref or trees.parent_named(old) != trees.parent_named(new)
-            if moved or (refused and kind == kinds.COHORT):
+            if moved or (verdict == "rejected" and kind == kinds.COHORT):
                 return None
-            shares = refused or trees.shared_terms(old) != trees.shared_terms(new)
+            shares = not trees.counts_in_tree(old, verdict) or trees.shared_terms(old) != trees.shared_terms(
+                new
+            )
             return self._with_dependents([ref, *self._graph.ancestors(ref)][-1:] if shares else [ref])
         if kind == kinds.NAMESPACE or (kind in _NAMESPACE_WIDE_KINDS and ref.namespace != UNSET_NAMESPACE):
             return self._with_dependents([ref, *self._index.by_namespace[ref.namespace or ref.name]])
+        if kind == kinds.DEPLOYMENT and verdict in (None, "unmanaged"):
+            return None  # It may be a controller's, with its flags.
         if self._stands_alone(old):
             return {ref}
-        if ref.namespace and old in self._analysis.outcomes:
+        if ref.namespace and verdict:
             return self._with_dependents([ref, new.ref, *self._index.shared_in[ref.namespace]])
         return None
 

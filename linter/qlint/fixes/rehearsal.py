@@ -44,8 +44,10 @@ class Rehearsal:
             for problem in self._problems_of(rule, self.after) if rule.severity == "error" else ():
                 is_error = problem.severity in (None, "error") and not problem.doubt
                 if is_error and sound.issuperset(concerned(problem)):
-                    earlier = self._problems_of(rule, self._before)
-                    if not any(self._is_same(each, problem) for each in earlier):
+                    earlier = (
+                        one for each in self._problems_of(rule, self._before) for one in concerned(each)
+                    )
+                    if not set(self._edited(earlier)).issuperset(concerned(problem)):
                         return True
         return False
 

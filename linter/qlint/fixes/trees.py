@@ -9,6 +9,7 @@ from qlint.analysis import Analysis
 from qlint.core import kinds
 from qlint.core.fields import maps_at, text_at
 from qlint.core.manifests import Manifest, Ref
+from qlint.core.outcomes import Verdict
 from qlint.kube.quantities import format_quantity
 from qlint.kueue.scheduler.quota import Member
 
@@ -23,6 +24,11 @@ _GROUP_SIZE = 16
 
 def parent_named(queue: Manifest) -> tuple[str, ...]:
     return tuple(text_at(queue.spec, field) for field in _PARENT_FIELDS)
+
+
+def counts_in_tree(queue: Manifest, verdict: Verdict | None) -> bool:
+    """Kueue's queues lend even while they are inactive. Volcano's reserve nothing until they are ready."""
+    return verdict in (("ready", "accepted", "not-ready") if queue.ref.kind in KUEUE_KINDS else ("ready",))
 
 
 def shared_terms(queue: Manifest) -> Any:
