@@ -34,6 +34,7 @@ class Request(Struct, frozen=True):
 
 class Run(Struct, frozen=True, kw_only=True):
     request: Request
+    inputs: Inputs
     analyses: "Sequence[Analysis]"
     raised: Sequence[Raised]
     """In the order of `report.findings`."""
@@ -92,7 +93,9 @@ def judge(
         fail_on=options.fail_on,
         fail_on_skipped=options.fail_on_skipped,
     )
-    return Run(request=request, analyses=analyses, raised=raised, report=report, changes=changes)
+    return Run(
+        request=request, inputs=inputs, analyses=analyses, raised=raised, report=report, changes=changes
+    )
 
 
 def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
@@ -100,13 +103,15 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
     options = request.options
     parts, clusters = [], []
     for named in configured_clusters(options) if options.clusters else (None,):
-        inputs = _read(request, named.paths if named else options.paths, named)
+        inputs = read_paths(request, named.paths if named else options.paths, named)
         parts.append(inputs)
         if inputs.documents:
             from qlint.split.clusters import split
 
             context_paths = (*options.context, *(named.context if named else ()))
-            context = _read(request, context_paths, named, is_context=True) if context_paths else Inputs()
+            context = (
+                read_paths(request, context_paths, named, is_context=True) if context_paths else Inputs()
+            )
             clusters += split(inputs, context, options, named)
     inputs = _joined(parts)
     if request.earlier:
@@ -134,7 +139,7 @@ def analyse_all(
     return analyses, failures
 
 
-def _read(
+def read_paths(
     request: Request, paths: Sequence[str], named: NamedCluster | None, *, is_context: bool = False
 ) -> Inputs:
     options = request.options

@@ -27,6 +27,8 @@ FIX_CHECKS = 200
 FIX_OBJECTS = 10_000
 """How many objects those checks solve again, in all."""
 FIX_OBJECTS_AT_ONCE = 2_000
+FIX_RENDERS = 24
+"""How many roots and charts those checks render again, in all."""
 
 EVICTING_GANG_PODS = 2_000
 """A larger Volcano gang evicts nothing in a simulation, which evicts Pod by Pod."""

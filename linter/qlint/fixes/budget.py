@@ -9,6 +9,7 @@ class Budget:
         """Some proposal went unchecked."""
         self._checks = limits.FIX_CHECKS * scale
         self._objects = limits.FIX_OBJECTS * scale
+        self._renders = limits.FIX_RENDERS * scale
         self._objects_at_once = limits.FIX_OBJECTS_AT_ONCE * scale
 
     def start_check(self) -> bool:
@@ -18,7 +19,14 @@ class Budget:
         self._checks -= 1
         return True
 
-    def pay_for(self, objects: int) -> bool:
+    def pay_for_renders(self, roots: int) -> bool:
+        if roots > self._renders:
+            self.ran_short = True
+            return False
+        self._renders -= roots
+        return True
+
+    def pay_for_solving(self, objects: int) -> bool:
         """A check that is too large is passed over, and leaves the budget to the others."""
         if objects > self._objects_at_once:
             self.ran_short = True

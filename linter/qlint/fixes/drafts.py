@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from qlint.core.documents import KeyPath
-from qlint.core.edits import Edit
+from qlint.core.edits import Edit, SetValue
 from qlint.core.fields import value_at
 from qlint.fixes.data_edits import edited, finest
 from qlint.fixes.splices import CannotEditError, Splice, compose, spliced
 from qlint.fixes.yaml_edits import Editor
 from qlint.read.chunks import Chunk
-from qlint.read.origins import FileOrigin
+from qlint.read.origins import FileOrigin, written_at
 from qlint.read.yaml_documents import parse
 
 Address = tuple[str, int, int]
@@ -29,7 +29,7 @@ class Draft(Struct, frozen=True):
 
     def objects(self, variables: Mapping[str, str] | None = None) -> dict[KeyPath, tuple[Any, FileOrigin]]:
         """What the text reads as now: one object, or a List's items, by their place in the document."""
-        parsed = parse(self.text, self.original.file, variables)
+        parsed = parse(Chunk(self.text, self.original.file), variables)
         if parsed.failure:
             raise CannotEditError("the edited text does not parse")
         return {
@@ -70,10 +70,10 @@ def with_edits(drafts: Drafts, edits: Iterable[Edit]) -> Drafts:
 def _written_place(edit: Edit) -> tuple[FileOrigin, KeyPath]:
     if edit.subject.context and not edit.subject.borrowed:
         raise CannotEditError("the object is kept elsewhere")
-    origin = edit.subject.origin
-    place = (origin, edit.path) if isinstance(origin, FileOrigin) else None
-    if place is None:
-        raise CannotEditError("the value is not written out in YAML or JSON")
+    place = written_at(edit.subject.origin, edit.path)
+    # A value may come from a key of another name, as in Helm's values. Only the value is then its own.
+    if place is None or not (isinstance(edit, SetValue) or place[1][-1:] == edit.path[-1:]):
+        raise CannotEditError("it is not written out in YAML or JSON")
     return place
 
 

@@ -15,7 +15,7 @@ def text_edits(drafts: Drafts, source: FileSource) -> tuple[TextEdit, ...]:
     for _, draft in sorted(drafts.items()):
         line_end = _usual_line_end(exact_text(source.read(draft.original.file)))
         for splice in draft.splices:
-            text = splice.text.replace("\n", line_end)
+            text = splice.text.replace("\n", line_end + " " * draft.original.margin)
             edits.append(TextEdit(draft.original.span(splice.start, splice.end), text))
     return tuple(edits)
 

@@ -40,7 +40,7 @@ class Search:
         self._request = run.request
         self._budget = budget
         self._safe_only = safe_only
-        self._rereader = Rereader(run)
+        self._rereader = Rereader(run, budget)
         self._regions = cache(Regions)
         self._catalogue = load_catalogue()
         self._rules = [rule for rule in self._catalogue.rules.values() if rule.reads == "cluster"]
@@ -99,7 +99,7 @@ class Search:
         regions: dict[Analysis, Region] = {
             each: self._regions(each).around(changes[each], targets[each]) for each in changes
         }
-        if not self._budget.pay_for(sum(len(region.manifests) for region in regions.values())):
+        if not self._budget.pay_for_solving(sum(len(region.manifests) for region in regions.values())):
             return
         rule, fault_left = self._catalogue.rules[raised.finding.rule], None
         for analysis, region in regions.items():
