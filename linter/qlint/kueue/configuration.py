@@ -29,10 +29,10 @@ class Source(Struct, frozen=True):
     manifest: Manifest
     path: KeyPath = ()
     embedded: bool = False
-    """They are YAML inside the string at `path`."""
+    """They are YAML inside the string at `path`, where no edit reaches them."""
 
     def path_to(self, *steps: str | int) -> KeyPath:
-        return self.path if self.embedded else (*self.path, *steps)
+        return (*self.path, *steps)
 
 
 class Transformation(Struct, frozen=True):

@@ -98,7 +98,7 @@ class Discovery:
         if text_at(manifest.data, *CHART_CONFIGURATION):
             self._read_embedded(manifest, CHART_CONFIGURATION)
         elif self.configuration is None:
-            self.configuration = Configuration(source=Source(manifest, ("values",), embedded=True))
+            self.configuration = Configuration(source=Source(manifest, CHART_CONFIGURATION, embedded=True))
 
     def _read_version(self, tag: str, place: str) -> None:
         if (found := _VERSION_IN_TAG.match(tag)) and (version := parse_version(found[1])):

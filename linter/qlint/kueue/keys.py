@@ -20,7 +20,6 @@ SYNC_COMPLETIONS = PREFIX + "job-completions-equal-parallelism"
 POD_GROUP = PREFIX + "pod-group-name"
 POD_GROUP_TOTAL = PREFIX + "pod-group-total-count"
 POD_GROUP_FAST = PREFIX + "pod-group-fast-admission"
-POD_GROUP_INDEX = PREFIX + "pod-group-pod-index"
 ROLE_HASH = PREFIX + "role-hash"
 
 REQUIRED_TOPOLOGY = PREFIX + "podset-required-topology"

@@ -229,6 +229,8 @@ def _without_integration(job: Job, owner: Job) -> Managed | Outcome:
         return Managed(job, owner, (replace(cause, gated=True),))
     if not job.has_queue_name:
         return Outcome(job.manifest, "unmanaged")
+    if job.installation.dispute:
+        return Outcome(job.manifest, "unknown", reason=job.installation.dispute)
     return Outcome(job.manifest, "unknown" if doubt else "unmanaged", (cause,), doubt)
 
 

@@ -11,11 +11,19 @@ from qlint.core.unknown import Count, Unknown
 from qlint.kube.priorities import PriorityClasses
 from qlint.kueue import keys
 from qlint.kueue.holds import PriorityClassMissing
+from qlint.kueue.installation import Installation
 from qlint.kueue.job import Job, Role
 from qlint.store.objects import Store
 
 Priority = tuple[Count, tuple[Cause, ...]]
 """Its value, and why there is none."""
+
+
+def written_priority(workload: Manifest, installation: Installation) -> Count:
+    """A Workload that is written by hand has its value with it, and its class is not looked up."""
+    boost = keys.read_integer(workload.annotations.get(keys.PRIORITY_BOOST, ""))
+    priority = count_or(0, workload.spec, "priority")
+    return priority + boost if boost is not None and installation.gate("PriorityBoost") else priority
 
 
 class Priorities:

@@ -1,7 +1,8 @@
 """Build the Workloads that Kueue makes of a cluster's jobs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,17 +23,15 @@ from qlint.kueue.holds import (
     WorkloadInactive,
 )
 from qlint.kueue.installation import Installation
-from qlint.kueue.job import Job, Role
+from qlint.kueue.job import Role
 from qlint.kueue.management import Managed, manage, stored_jobs
 from qlint.kueue.pod_groups import Member
-from qlint.kueue.priorities import Priorities
-from qlint.kueue.requests import Defaults, bound_holds, charged, in_thousandths
+from qlint.kueue.pod_sets import PodSets
+from qlint.kueue.priorities import Priorities, written_priority
 from qlint.kueue.webhooks.jobs import job_refusals
 from qlint.kueue.webhooks.workloads import pod_set_refusals, written_roles
-from qlint.kueue.workload import PodSet, TopologyRequest, Workload
+from qlint.kueue.workload import Workload
 from qlint.store.objects import Store
-
-_CLAIMS = Unknown("its pods claim devices through dynamic resource allocation, which qlint does not count")
 
 
 class Workloads(Struct, frozen=True):
@@ -54,17 +53,17 @@ def build_workloads(store: Store, installation: Installation) -> Workloads:
 class _Builder:
     def __init__(self, store: Store, installation: Installation) -> None:
         self._store, self._installation = store, installation
-        self._defaults, self._priorities = Defaults(store), Priorities(store)
+        self._pod_sets, self._priorities = PodSets(store, installation), Priorities(store)
         self._written: dict[Ref, Workload] = {}
         self._made: list[Workload] = []
-        self._unmanaged: list[Outcome] = []
+        self._others: list[Outcome] = []
         self._groups: dict[tuple[str, str], list[tuple[Managed, Member]]] = defaultdict(list)
 
     def finish(self) -> Workloads:
         for (_, name), entries in self._groups.items():
             self._add_group(name, entries)
         managed = sorted([*self._written.values(), *self._made], key=lambda each: each.owners[0].order)
-        return Workloads(managed, self._unmanaged)
+        return Workloads(managed, self._others)
 
     def add_written(self, manifest: Manifest) -> None:
         spec, namespace = manifest.spec, manifest.ref.namespace
@@ -73,45 +72,45 @@ class _Builder:
             request = topology_requests.from_field(
                 map_at(written, "topologyRequest"), (*role.path[:-1], "topologyRequest")
             )
-            pod_sets.append(self._pod_set(role, parse_template(role.template, role.path), namespace, request))
-        holds = [*self._bound_holds(pod_sets, namespace), *self._gate_holds(manifest, ())]
+            pod_sets.append(
+                self._pod_sets.build(role, parse_template(role.template, role.path), namespace, request)
+            )
+        holds = [*self._pod_sets.holds(pod_sets, namespace), *self._gate_holds(manifest, ())]
         if (active := flag_at(spec, "active", default=True)) is False:
             holds.append(WorkloadInactive(subject=manifest, path=("spec", "active")))
         if not spec.get("queueName"):
             holds.append(QueueNameMissing(subject=manifest, path=("spec", "queueName")))
-        boost = keys.read_integer(manifest.annotations.get(keys.PRIORITY_BOOST, ""))
         self._written[manifest.ref] = Workload(
             owners=(manifest,),
             namespace=namespace,
             queue=text_at(spec, "queueName"),
             queue_path=("spec", "queueName"),
             pod_sets=tuple(pod_sets),
-            priority=count_or(0, spec, "priority")
-            + (boost if boost is not None and self._installation.gate("PriorityBoost") else 0),
+            priority=written_priority(manifest, self._installation),
             holds=tuple(holds),
-            unsettled=active if isinstance(active, Unknown) else self._claims(pod_sets),
+            unsettled=active if isinstance(active, Unknown) else self._pod_sets.uncounted(pod_sets),
         )
 
     def add_job(self, managed: Managed | Outcome) -> None:
         if isinstance(managed, Outcome):
-            self._unmanaged.append(managed)
+            self._others.append(managed)
             return
         job, owner = managed.job, managed.owner
         roles, copies = job.kind.roles(job), _copies(managed)
-        # Only these wait for replicas before there is anything to queue.
+        # With no replicas, these make no Workload at all.
         if copies == 0 or (job.kind.kind == kinds.STATEFUL_SET and job.spec.get("replicas") == 0):
-            self._unmanaged.append(Outcome(owner.manifest, "unmanaged"))
+            self._others.append(Outcome(owner.manifest, "unmanaged"))
         elif isinstance(roles, Unknown):
             self._made.append(replace(_held(managed, ()), unsettled=roles))
         elif holds := managed.stranded or _refused_offspring(managed):
             self._made.append(_held(managed, holds))
         elif job.kind.kind == kinds.POD and (group := job.identifier(keys.POD_GROUP)[0]):
-            member = Member(job, replace(roles[0], count=copies), self._template(job, roles[0]))
+            member = Member(job, replace(roles[0], count=copies), self._pod_sets.template(job, roles[0]))
             self._groups[job.namespace, group].append((managed, member))
         elif job.kind.takes_prebuilt and job.identifier(keys.PREBUILT_WORKLOAD)[0]:
             self._join_prebuilt(managed, (job.manifest,), prebuilt_roles=roles)
         else:
-            templates = [self._template(job, role) for role in roles]
+            templates = [self._pod_sets.template(job, role) for role in roles]
             self._made.append(replace(self._workload(managed, roles, templates), copies=copies))
 
     def _add_group(self, name: str, entries: Sequence[tuple[Managed, Member]]) -> None:
@@ -125,8 +124,19 @@ class _Builder:
         )
         workload = self._workload(first, [one.role for one in shapes], [one.template for one in shapes])
         holds = tuple(pod_groups.group_holds(name, members))
+        if holds and (refusals := self._refused_members.get((first.job.namespace, name))):
+            holds = refusals
         created = workload.created and all(hold.doubt for hold in holds)
         self._made.append(replace(workload, owners=owners, holds=holds + workload.holds, created=created))
+
+    @cached_property
+    def _refused_members(self) -> dict[tuple[str, str], tuple[Cause, ...]]:
+        """A group that lacks a refused Pod has that refusal as its cause."""
+        return {
+            (pod.ref.namespace, pod.labels.get(keys.POD_GROUP, "")): refusals
+            for pod, refusals in self._store.refusals.items()
+            if pod.ref.kind == kinds.POD
+        }
 
     def _join_prebuilt(
         self, managed: Managed, owners: tuple[Manifest, ...], prebuilt_roles: Sequence[Role] | None
@@ -160,14 +170,14 @@ class _Builder:
         if not all(fault.doubt for fault in faults):
             return _held(managed, faults)
         pod_sets = [
-            self._pod_set(
+            self._pod_sets.build(
                 role, template, job.namespace, topology_requests.from_annotations(role.annotations, role.path)
             )
             for role, template in zip(roles, templates, strict=True)
         ]
         holds = (
             *faults,
-            *self._bound_holds(pod_sets, job.namespace),
+            *self._pod_sets.holds(pod_sets, job.namespace),
             *self._gate_holds(job.manifest, job.root),
         )
         return replace(
@@ -175,49 +185,13 @@ class _Builder:
             pod_sets=tuple(pod_sets),
             priority=priority,
             created=True,
-            unsettled=self._claims(pod_sets) if managed.doubt is None else managed.doubt,
+            unsettled=self._pod_sets.uncounted(pod_sets) if managed.doubt is None else managed.doubt,
         )
-
-    def _template(self, job: Job, role: Role) -> PodTemplate:
-        template = parse_template(role.template, role.path)
-        if role.extend:
-            template = role.extend(template)
-        if job.kind.built_in:
-            template = in_thousandths(template)
-        return self._defaults.as_real_pod(template) if job.kind.kind == kinds.POD else template
-
-    def _pod_set(
-        self, role: Role, template: PodTemplate, namespace: str, topology: TopologyRequest | None
-    ) -> PodSet:
-        installation = self._installation
-        template = self._defaults.as_in_workload(template, namespace)
-        return PodSet(
-            name=role.name,
-            count=role.count,
-            min_count=role.min_count if installation.gate("PartialAdmission") else None,
-            requests=charged(template, installation.configuration),
-            template=template,
-            source=role.source,
-            count_path=role.count_path,
-            topology=topology if installation.gate("TopologyAwareScheduling") else None,
-        )
-
-    def _bound_holds(self, pod_sets: Iterable[PodSet], namespace: str) -> Iterator[Cause]:
-        for pod_set in pod_sets:
-            yield from bound_holds(pod_set.template, pod_set.source, self._defaults.limits(namespace))
 
     def _gate_holds(self, manifest: Manifest, root: KeyPath) -> Iterator[Cause]:
         path = (*root, "metadata", "annotations", keys.ADMISSION_GATES)
         if (gates := text_at(manifest.data, *path)) and self._installation.gate("AdmissionGatedBy"):
             yield AdmissionGated(subject=manifest, path=path, gates=gates)
-
-    def _claims(self, pod_sets: Iterable[PodSet]) -> Unknown | None:
-        counted = self._installation.gate("KueueDRAIntegration") or self._installation.gate(
-            "DynamicResourceAllocation"
-        )
-        return (
-            _CLAIMS if counted and any(one.template.spec.get("resourceClaims") for one in pod_sets) else None
-        )
 
 
 def _held(managed: Managed, holds: tuple[Cause, ...]) -> Workload:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from qlint.core.documents import Part
 from qlint.core.fields import value_at
 from qlint.kube.faults import shown
+from qlint.kueue import keys
 from qlint.kueue.refusals import KueueRefusal
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue
 from qlint_rules.kueue._dangling import held_up
@@ -16,10 +17,11 @@ RefusalT = TypeVar("RefusalT", bound=KueueRefusal)
 
 def plain_proposals(refusal: KueueRefusal) -> Iterator[Proposal]:
     subject, path = refusal.subject, refusal.path
-    field = next((step for step in reversed(path) if isinstance(step, str)), "")
+    field = next((step for step in reversed(path) if isinstance(step, str)), "").removeprefix(keys.PREFIX)
     if refusal.instead is not None:
         written = value_at(subject.data, *path)
-        change = f"set {field}" if written is None or isinstance(written, bool) else f"change {written}"
+        is_name = isinstance(written, str) and (isinstance(path[-1], int) or field.lower().endswith("name"))
+        change = f"change {written}" if is_name else f"set {field}"
         value = refusal.instead if isinstance(refusal.instead, str) else shown(refusal.instead)
         yield Proposal(f"{change} to {value}", (SetValue(subject, path, refusal.instead),))
     if refusal.removable:

@@ -24,7 +24,11 @@ _FIELD_OF: Mapping[str, _Field] = {
     **dict.fromkeys((keys.ADMISSION_GATES, *sorted(keys.TOPOLOGY_KEYS)), "annotations"),
 }
 _BY_SHORT_NAME = {key.removeprefix(keys.PREFIX): key for key in _FIELD_OF}
-_READ_ELSEWHERE = ("local-queue-name", "cluster-queue-name", "default-queue", "podset", "priority-boost")
+# Keys that Kueue does read or write, and that look like one of those above.
+_LOOKALIKES = frozenset(
+    {"cluster-queue-name", "default-queue", "local-queue-name", "podset", "priority-boost", "topology"}
+    | {"pod-group-name", "pod-group-total-count", "podset-replica-sizes", "admission"}
+)
 _NOUNS = {"labels": "a label", "annotations": "an annotation"}
 
 
@@ -68,18 +72,10 @@ def _meant(key: str) -> str | None:
     if key in _FIELD_OF:
         return key
     domain, _, name = key.rpartition("/")
-    if "kueue" not in (domain or name).lower() or has_placeholder(key) or name in _READ_ELSEWHERE:
-        return None
-    meant = name if name in _BY_SHORT_NAME else nearest(name, _BY_SHORT_NAME)
-    is_near = meant and (
-        name == meant or not name.startswith(("pod-", "job-", "workload-slice")) or _slip(name, meant)
-    )
-    return _BY_SHORT_NAME[meant] if meant and is_near else None
-
-
-def _slip(name: str, meant: str) -> bool:
-    """Kueue has many keys that begin alike, so only a small difference counts among those."""
-    return abs(len(name) - len(meant)) <= 1
+    if f"{domain}/" != keys.PREFIX:
+        return _BY_SHORT_NAME.get(name) if "ueue" in domain and not has_placeholder(domain) else None
+    meant = None if name in _LOOKALIKES or has_placeholder(name) else nearest(name, _BY_SHORT_NAME)
+    return _BY_SHORT_NAME[meant] if meant else None
 
 
 def _strays(job: Job) -> Iterator[_Stray]:
@@ -110,14 +106,16 @@ def _has_no_effect(job: Job, stray: _Stray) -> bool:
     seen = decision.job if isinstance(decision, Managed) else job
     if key in keys.TOPOLOGY_KEYS:
         return isinstance(decision, Managed) and not _on_any_template(job, key)
-    if key in (seen.labels if _FIELD_OF[key] == "labels" else seen.annotations):
-        return False
     if key != keys.QUEUE_NAME:
-        return isinstance(decision, Managed)
+        read = seen.labels if _FIELD_OF[key] == "labels" else seen.annotations
+        return isinstance(decision, Managed) and key not in read
+    if isinstance(decision, Managed):
+        return seen.queue != stray.value
+    # Where the job's own integration is off, or Pods are what it queues, the template is the right place.
     on_template = stray.path[-2:] == ("labels", key) and stray.path[:-3] not in ((), job.root)
-    if on_template and (job.kind.suspend_path is None or not is_enabled(job)):
-        return False
-    return seen.queue != stray.value
+    return key not in job.labels and not (
+        on_template and (job.kind.suspend_path is None or not is_enabled(job))
+    )
 
 
 def _on_any_template(job: Job, key: str) -> bool:

@@ -7,7 +7,8 @@ from qlint.core.unknown import has_placeholder
 from qlint.kube.names import DNS_SUBDOMAIN_FORM, is_dns_subdomain
 from qlint.kueue import keys
 from qlint.kueue.job import Job, JobKind, Role
-from qlint.kueue.refusals import JobMetadataInvalid, KueueRefusal
+from qlint.kueue.management import Managed, manage
+from qlint.kueue.refusals import JobMetadataInvalid, JobSpecInvalid, KueueRefusal
 
 
 def _roles(job: Job) -> list[Role]:
@@ -20,6 +21,14 @@ def _refusals(job: Job) -> Iterator[KueueRefusal]:
         detail = f'the label {keys.MANAGED} can only be "true"'
         path = job.label_path(keys.MANAGED)
         yield JobMetadataInvalid(subject=job.manifest, path=path, detail=detail, removable=True)
+    if job.spec.get("nodeName") and isinstance(decision := manage(job), Managed):
+        yield JobSpecInvalid(
+            subject=job.manifest,
+            path=(*job.root, "spec", "nodeName"),
+            detail="Kueue holds a Pod with a scheduling gate, and a gated Pod cannot have a nodeName",
+            removable=True,
+            doubt=None if decision.doubt is None else decision.doubt.reason,
+        )
     yield from _group_refusals(job)
 
 

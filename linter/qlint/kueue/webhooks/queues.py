@@ -61,7 +61,7 @@ def _fungibility_refusals(queue: Manifest) -> Iterator[KueueRefusal]:
             yield QueuePolicyInvalid(
                 subject=queue,
                 path=("spec", "flavorFungibility", field),
-                detail=f"a preference needs {field}: TryNextFlavor, which is {policy}",
+                detail=f"{field} is {policy}, and a preference needs TryNextFlavor",
                 instead="TryNextFlavor",
             )
 

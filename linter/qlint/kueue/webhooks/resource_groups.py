@@ -32,7 +32,7 @@ def group_refusals(holder: Manifest, has_parent: bool, release: Release) -> Iter
         for place, flavor in enumerate(maps_at(group, "flavors")):
             name, here = text_at(flavor, "name"), (*at, "flavors", place)
             if name in flavors_seen:
-                detail = f"flavor {name} is listed twice, and can be in one resource group only"
+                detail = f"flavor {name} is listed twice, and can appear only once in all the resource groups"
                 yield ResourceGroupInvalid(subject=holder, path=(*here, "name"), detail=detail)
             flavors_seen.add(name)
             quotas = maps_at(flavor, "resources")
