@@ -1,6 +1,7 @@
 """What an adapter in `jobs/` says about its kind, and one job as the adapter is given it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -79,7 +80,7 @@ class JobKind(Struct, frozen=True, kw_only=True):
     """Even as a queued job it has a Workload for each Pod."""
 
 
-class Job(Struct, frozen=True, kw_only=True):
+class Job(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     manifest: Manifest
     kind: JobKind
     installation: Installation
@@ -98,6 +99,10 @@ class Job(Struct, frozen=True, kw_only=True):
     @property
     def namespace(self) -> str:
         return self.manifest.ref.namespace
+
+    @cached_property
+    def roles(self) -> Sequence[Role] | Unknown:
+        return self.kind.roles(self)
 
     @property
     def spec(self) -> Data:

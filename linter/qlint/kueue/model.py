@@ -12,6 +12,7 @@ from qlint.core.outcomes import Outcome
 from qlint.graph import Edge, pod_set_node
 from qlint.kueue import parsing
 from qlint.kueue.installation import Installation
+from qlint.kueue.job import Job
 from qlint.kueue.queues import AdmissionCheck, ClusterQueue, Cohort, Flavor, LocalQueue, QuotaHolder, Topology
 from qlint.kueue.workload import Workload
 from qlint.kueue.workloads import build_workloads
@@ -32,6 +33,7 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
     namesakes: Mapping[str, Sequence[LocalQueue]]
     """The LocalQueues of each name, over all namespaces."""
     workloads: Sequence[Workload]
+    jobs: Sequence[Job]
     others: Sequence[Outcome]
     """Of the jobs that Kueue leaves alone, or may."""
     refused: Sequence[QuotaHolder]
@@ -120,6 +122,7 @@ def build_model(store: Store, installation: Installation) -> Model:
         local_queues=local_queues,
         namesakes=dict(namesakes),
         workloads=workloads.managed,
+        jobs=workloads.jobs,
         others=workloads.others,
         refused=[
             *_refused(store, kinds.CLUSTER_QUEUE, parsing.parse_cluster_queue),

@@ -39,15 +39,18 @@ class Workloads(Struct, frozen=True):
     """In input order."""
     others: Sequence[Outcome]
     """The jobs that Kueue leaves alone, or may."""
+    jobs: Sequence[Job]
+    """Every stored job, queued or not, in input order."""
 
 
 def build_workloads(store: Store, installation: Installation) -> Workloads:
     builder = _Builder(store, installation)
     for manifest in store.of_kind(kinds.KUEUE_WORKLOAD):
         builder.add_written(manifest)
-    for job in stored_jobs(store, installation):
+    jobs = stored_jobs(store, installation)
+    for job in jobs:
         builder.add_job(manage(job))
-    return builder.finish()
+    return Workloads(builder.finish(), builder.others, jobs)
 
 
 class _Builder:
@@ -56,14 +59,13 @@ class _Builder:
         self._pod_sets, self._priorities = PodSets(store, installation), Priorities(store)
         self._written: dict[Ref, Workload] = {}
         self._made: list[Workload] = []
-        self._others: list[Outcome] = []
+        self.others: list[Outcome] = []
         self._groups: dict[tuple[str, str], list[tuple[Managed, Member]]] = defaultdict(list)
 
-    def finish(self) -> Workloads:
+    def finish(self) -> list[Workload]:
         for (_, name), entries in self._groups.items():
             self._add_group(name, entries)
-        managed = sorted([*self._written.values(), *self._made], key=lambda each: each.owners[0].order)
-        return Workloads(managed, self._others)
+        return sorted([*self._written.values(), *self._made], key=lambda each: each.owners[0].order)
 
     def add_written(self, manifest: Manifest) -> None:
         spec, namespace = manifest.spec, manifest.ref.namespace
@@ -93,13 +95,13 @@ class _Builder:
 
     def add_job(self, managed: Managed | Outcome) -> None:
         if isinstance(managed, Outcome):
-            self._others.append(managed)
+            self.others.append(managed)
             return
         job, owner = managed.job, managed.owner
-        roles, copies = job.kind.roles(job), _copies(managed)
+        roles, copies = job.roles, _copies(managed)
         # With no replicas, these make no Workload at all.
         if copies == 0 or (job.kind.kind == kinds.STATEFUL_SET and job.spec.get("replicas") == 0):
-            self._others.append(Outcome(owner.manifest, "unmanaged"))
+            self.others.append(Outcome(owner.manifest, "unmanaged"))
         elif isinstance(roles, Unknown):
             self._made.append(replace(_held(managed, ()), unsettled=roles))
         elif holds := managed.stranded or _refused_offspring(managed):
@@ -215,8 +217,7 @@ def _held(managed: Managed, holds: tuple[Cause, ...]) -> Workload:
 def _copies(managed: Managed) -> Count:
     job, owner = managed.job, managed.owner
     if job is not owner:
-        roles = owner.kind.roles(owner)
-        return roles if isinstance(roles, Unknown) else roles[0].count
+        return owner.roles if isinstance(owner.roles, Unknown) else owner.roles[0].count
     return count_or(1, job.manifest.data, *job.kind.copies_path) if job.kind.copies_path else 1
 
 

@@ -7,7 +7,7 @@ from qlint.core.fields import text_at
 from qlint.core.wording import listed
 from qlint.kueue import keys
 from qlint.kueue.job import Job
-from qlint.kueue.management import is_enabled, stored_jobs
+from qlint.kueue.management import is_enabled
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue, rule
 from qlint_rules.kueue._job_samples import batch_job
 from qlint_rules.kueue._samples import cluster_queue, documents, flavor
@@ -48,7 +48,7 @@ def default_queue_ignored(analysis: Analysis) -> Iterator[Problem]:
     ]
     if not annotated:
         return
-    jobs = stored_jobs(analysis.store, analysis.kueue.model.installation)
+    jobs = analysis.kueue.model.jobs
     unlabelled: dict[str, list[Job]] = {}
     for job in jobs:
         is_batch = job.kind.suspend_path is not None and is_enabled(job)

@@ -1,6 +1,6 @@
 """Kueue's labels and annotations, where Kueue does not look for them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
@@ -10,8 +10,8 @@ from qlint.core.fields import labels_at, map_at, value_at
 from qlint.core.nearest import nearest
 from qlint.core.unknown import Unknown, has_placeholder
 from qlint.kueue import keys
-from qlint.kueue.job import Job
-from qlint.kueue.management import Managed, is_enabled, manage, stored_jobs
+from qlint.kueue.job import Job, Role
+from qlint.kueue.management import Managed, is_enabled, manage
 from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, RenameKey, SetValue, rule
 from qlint_rules.kueue._job_samples import QUEUED, batch_job
 from qlint_rules.kueue._samples import QUEUES, documents
@@ -58,8 +58,7 @@ queues the Pods one by one, as for a Deployment.
     passing=documents(QUEUES, batch_job()),
 )
 def label_misplaced(analysis: Analysis) -> Iterator[Problem]:
-    model = analysis.kueue.model
-    for job in stored_jobs(analysis.store, model.installation):
+    for job in analysis.kueue.model.jobs:
         told = set()
         for stray in _strays(job):
             if (stray.key, stray.home) not in told and _has_no_effect(job, stray):
@@ -80,22 +79,24 @@ def _meant(key: str) -> str | None:
 
 def _strays(job: Job) -> Iterator[_Stray]:
     """Each key that is not in its own place, whether or not that matters."""
-    roles = job.kind.roles(job)
-    templates = (
-        [] if isinstance(roles, Unknown) else [one.path for one in roles if one.source is job.manifest]
-    )
-    for holder in dict.fromkeys((job.root, (), *templates)):
-        metadata = map_at(job.manifest.data, *holder, "metadata")
-        for field in _NOUNS:
-            for written, value in map_at(metadata, field).items():
-                if not (key := _meant(written)) or not isinstance(value, str):
-                    continue
-                owner = job.root
-                if key in keys.TOPOLOGY_KEYS and templates:
-                    owner = holder if holder in templates else templates[-1]
-                path, home = (*holder, "metadata", field, written), (*owner, "metadata", _FIELD_OF[key], key)
-                if path != home:
-                    yield _Stray(path, value, key, home)
+    roles = () if isinstance(job.roles, Unknown) else [one for one in job.roles if one.source is job.manifest]
+    holders = {(): job.manifest.data} | {one.path: one.template for one in roles}
+    if job.root:
+        holders[job.root] = map_at(job.manifest.data, *job.root)
+    for holder, data in holders.items():
+        for field in _NOUNS if "metadata" in data else ():
+            for written, value in labels_at(data, "metadata", field).items():
+                if key := _meant(written):
+                    path, home = (*holder, "metadata", field, written), _home(job, roles, holder, key)
+                    if path != home:
+                        yield _Stray(path, value, key, home)
+
+
+def _home(job: Job, roles: Sequence[Role], holder: KeyPath, key: str) -> KeyPath:
+    owner = job.root
+    if key in keys.TOPOLOGY_KEYS and roles:
+        owner = holder if any(one.path == holder for one in roles) else roles[-1].path
+    return (*owner, "metadata", _FIELD_OF[key], key)
 
 
 def _has_no_effect(job: Job, stray: _Stray) -> bool:
@@ -119,8 +120,7 @@ def _has_no_effect(job: Job, stray: _Stray) -> bool:
 
 
 def _on_any_template(job: Job, key: str) -> bool:
-    roles = job.kind.roles(job)
-    return isinstance(roles, Unknown) or any(key in role.annotations for role in roles)
+    return isinstance(job.roles, Unknown) or any(key in role.annotations for role in job.roles)
 
 
 def _problem(job: Job, stray: _Stray) -> Problem:

@@ -24,7 +24,7 @@ def annotation_refusals(job: Job) -> Iterator[KueueRefusal]:
     installation, is_pod = job.installation, job.kind.kind == kinds.POD
     if job.kind.topology_checks == "none" or not (is_pod or installation.gate("TopologyAwareScheduling")):
         return
-    roles = job.kind.roles(job)
+    roles = job.roles
     if isinstance(roles, Unknown):
         return
     annotated = [role for role in roles if not keys.TOPOLOGY_KEYS.isdisjoint(role.annotations)]
