@@ -23,7 +23,7 @@ from qlint.kueue.holds import (
     WorkloadInactive,
 )
 from qlint.kueue.installation import Installation
-from qlint.kueue.job import Role
+from qlint.kueue.job import Job, Role
 from qlint.kueue.management import Managed, manage, stored_jobs
 from qlint.kueue.pod_groups import Member
 from qlint.kueue.pod_sets import PodSets
