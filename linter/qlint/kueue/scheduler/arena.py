@@ -1,7 +1,7 @@
 """One cohort tree in a simulation: its workloads arrive, and cycles run until nothing moves."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from qlint.core import limits
@@ -13,6 +13,9 @@ from qlint.kueue.scheduler.nomination import Nomination, Nominator
 from qlint.kueue.scheduler.prospects import Prospects
 from qlint.kueue.scheduler.quota import Member
 from qlint.kueue.scheduler.snapshot import Snapshot
+
+# While two workloads chase each other, the parked ones come back, and one of them may end the chase.
+_REPEATS_IN_A_SECOND = 3
 
 
 class Observer(Protocol):
@@ -76,16 +79,17 @@ class Arena:
             if self._crowded and not thorough:
                 self._retry_the_promising()
             else:
-                self._retry_all()
+                self._wake(self.lines)
+                self._run_cycles()
             thorough = False
 
-    def _retry_all(self) -> None:
-        self._unstall()
-        for member, line in self.lines.items():
+    def _wake(self, members: Iterable[Member]) -> None:
+        for member in members:
+            line = self.lines[member]
             line.wake_all()
+            self._stalled.pop(member, None)
             if line.active:
                 self._busy[member] = None
-        self._run_cycles()
 
     def _retry_the_promising(self) -> None:
         """One at a time, in the order in which a cycle would take them."""
@@ -146,8 +150,8 @@ class Arena:
                 continue
             moved = moved or fate in (Fate.ADMITTED, Fate.PREEMPTING)
             self._carry_out(nomination, fate)
-        if self._evictions:
-            self._break_loop()
+        if evicted := [victim for one, fate in fates if fate is Fate.PREEMPTING for victim in one.victims]:
+            self._mind_loops([victim.contender.member for victim in evicted])
         self._busy = {member: None for member in self._busy if self.lines[member].active}
         return moved
 
@@ -175,6 +179,7 @@ class Arena:
         self._evictions[nomination.contender, evicted] += 1
         self._freed = True
         self._join(evicted)
+        self.lines[evicted.member].restart_scans()
         self._prospects[evicted.member].note_change()
 
     def _fail(self, contender: Contender) -> None:
@@ -213,10 +218,15 @@ class Arena:
         self._busy |= dict.fromkeys(self._stalled)
         self._stalled.clear()
 
+    def _mind_loops(self, losers: Sequence[Member]) -> None:
+        repeats = max(self._evictions.values())
+        if repeats >= limits.PREEMPTION_REPEATS:
+            self._break_loop()
+        elif repeats >= _REPEATS_IN_A_SECOND:
+            self._wake(losers if self._crowded else self.lines)
+
     def _break_loop(self) -> None:
         """Where one workload evicts the same other again and again, the waiting ones among them give up."""
-        if max(self._evictions.values()) < limits.PREEMPTION_REPEATS:
-            return
         repeated = [pair for pair, times in self._evictions.items() if times > limits.PREEMPTION_REPEATS // 2]
         looping = sorted({one for pair in repeated for one in pair}, key=lambda one: one.age)
         self._observer.looping(looping)

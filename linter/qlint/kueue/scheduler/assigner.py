@@ -1,6 +1,6 @@
 """One attempt to give every pod set its flavors: Kueue's `flavorassigner.go`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -56,6 +56,7 @@ class Assignment(Struct, frozen=True, kw_only=True, eq=False):
 class _Scan(NamedTuple):
     option: Option
     ratings: list[Rating]
+    worst: Rating
     next_start: int
 
 
@@ -74,7 +75,7 @@ class Assigner:
         charges: dict[Account, int] = {}
         contended: list[Account] = []
         starts = [0] * len(demand.needs)
-        level = 0
+        level, fits = 0, True
         for index, need in enumerate(demand.needs):
             first, last = resume[index] if resume else 0, len(need.group.flavors)
             if pinned:
@@ -88,12 +89,17 @@ class Assigner:
                 )
             options.append(scan.option)
             starts[index] = scan.next_start
+            # Under PreemptionOverBorrowing a resource that borrows ranks below one that needs preemption.
+            # Kueue then takes the flavor for a fit, evicts nobody, and fails to admit in every cycle.
+            fits = fits and scan.worst.mode is Mode.FIT
             for (account, amount), rating in zip(scan.option.charges, scan.ratings, strict=True):
                 charges[account] = charges.get(account, 0) + amount
                 level = max(level, rating.level)
                 if rating.mode is not Mode.FIT:
                     contended.append(account)
-        mode, seats, unplaced = self._place(demand, options, contended, idle=rate is None)
+        mode, seats, unplaced = self._place(demand, options, fits, idle=rate is None)
+        if mode is Mode.PREEMPT and demand.placed:
+            contended += _accounts_of_placed(demand, options)
         return Assignment(
             demand=demand,
             mode=mode,
@@ -121,10 +127,10 @@ class Assigner:
             worst = min(ratings, key=lambda one: self._rank(demand, one)) if len(ratings) > 1 else ratings[0]
             if self._ends_scan(demand, worst):
                 following = (option.position + 1) % len(need.group.flavors)
-                return _Scan(option, ratings, following if self._fungible else 0)
+                return _Scan(option, ratings, worst, following if self._fungible else 0)
             rank = self._rank(demand, worst)
             if best is None or rank > best_rank:
-                best, best_rank = _Scan(option, ratings, 0), rank
+                best, best_rank = _Scan(option, ratings, worst, 0), rank
         return best
 
     def _rank(self, demand: Demand, rating: Rating) -> tuple[bool, int, int]:
@@ -144,11 +150,11 @@ class Assigner:
         return rating.mode is Mode.FIT
 
     def _place(
-        self, demand: Demand, options: Sequence[Option], contended: list[Account], idle: bool
+        self, demand: Demand, options: Sequence[Option], fits: bool, idle: bool
     ) -> tuple[Mode, tuple[Seat, ...], Unplaced | None]:
         if not demand.placed:
-            return Mode.PREEMPT if contended else Mode.FIT, (), None
-        if not contended:
+            return Mode.FIT if fits else Mode.PREEMPT, (), None
+        if fits:
             found = self._placer.place(demand, options, idle=idle)
             if not isinstance(found, Unplaced):
                 return Mode.FIT, found, None
@@ -157,11 +163,14 @@ class Assigner:
         found = self._placer.place(demand, options, idle=True)
         if isinstance(found, Unplaced):
             return Mode.NO_FIT, (), found
-        # Whoever holds any of its resources may be the one in the way on the Nodes.
-        for need, option in zip(demand.needs, options, strict=True):
-            if not set(need.pod_sets).isdisjoint(demand.placed):
-                contended += [account for account, _ in option.charges]
         return Mode.PREEMPT, found, None
+
+
+def _accounts_of_placed(demand: Demand, options: Sequence[Option]) -> Iterator[Account]:
+    """Whoever holds any of these may be the one in the way on the Nodes."""
+    for need, option in zip(demand.needs, options, strict=True):
+        if not set(need.pod_sets).isdisjoint(demand.placed):
+            yield from (account for account, _ in option.charges)
 
 
 def _rate_all(

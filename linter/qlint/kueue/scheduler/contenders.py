@@ -81,7 +81,7 @@ _VICTIM_RANK = attrgetter("victim_rank")
 
 
 class Occupancy:
-    """Who holds quota, in the order in which they are evicted: lowest priority first, then latest admitted."""
+    """Who holds quota, in the order of eviction: lowest priority first, then latest admitted."""
 
     def __init__(self, fleets: Fleets) -> None:
         self._fleets = fleets

@@ -41,6 +41,11 @@ class Line:
         if contender is self._preemptor:
             self._preemptor = None
 
+    def restart_scans(self) -> None:
+        """Once the queue has lost a workload, flavors that were passed over are worth a new look."""
+        for contender in self.active:
+            contender.resume = ()
+
     def keep_ahead(self, contender: Contender) -> None:
         self._preemptor = None if self.strict else contender
 

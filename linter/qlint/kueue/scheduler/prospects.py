@@ -83,7 +83,7 @@ class Prospects:
         return {account: account.available() + 1 for account, _ in short or charges}
 
     def _sure_shortage(self, contender: Contender, option: Option) -> tuple[Account, int] | None:
-        """An account that lacks the amount even after preemption at home, with nothing to be had elsewhere."""
+        """An account that is short even after preemption at home, with nothing to be had elsewhere."""
         for account, amount in option.charges:
             available = account.available()
             if amount > available:
