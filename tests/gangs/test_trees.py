@@ -73,6 +73,12 @@ def test_a_refused_child_is_the_one_cause_for_its_siblings():
     assert (judged.verdicts("p"), judged.told) == (["blocked"], [("schema", "error")])
 
 
+def test_a_child_that_is_scaled_to_nothing_strands_its_siblings():
+    judged = Judged(composite("g0", 2), *LEAF, pod_group("other", 1, parent="g0"), job("idle", "other", 0))
+
+    assert (judged.verdicts("p"), judged.told) == (["blocked"], [("gang-too-few-pods", "error")])
+
+
 def test_a_fifth_level_is_unknown():
     judged = Judged(*chain(4), *LEAF)
 

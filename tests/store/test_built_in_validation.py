@@ -69,6 +69,7 @@ def limit_range(item):
         (pod(pod="initContainers: [{name: main, image: a}]"), 'name repeats "main"'),
         (pod(pod="initContainers: [{name: setup}]"), "initContainers[0].image is required"),
         (pod("volumeMounts: [{name: data, mountPath: /d}]"), "not among the pod's volumes"),
+        (pod(pod="nodeName: n1, schedulingGates: [{name: a}]"), "on a Pod that has schedulingGates"),
         (pod("ports: [{containerPort: 70000}]"), "must be from 1 to 65535"),
         (pod("env: [{name: A, value: b, valueFrom: {}}]"), "value or valueFrom, not both"),
         (pod("imagePullPolicy: always"), "must be Always, IfNotPresent or Never"),

@@ -56,7 +56,7 @@ class Readiness:
             return Standing(group, present, status)
         members = tuple(supply.member for supply in supplies)
         written = present + sum(amount or 0 for amount, _ in shares)
-        if members and not written:
+        if members and not written and group.parent is None:
             idle = members[0]
             return Standing(
                 group, 0, stopped_by(Suspended(subject=idle.manifest, path=idle.pods_path, member=idle))

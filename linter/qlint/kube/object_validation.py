@@ -58,7 +58,10 @@ def _wrong_name(path: KeyPath, name: str, form: str) -> Fault:
 
 
 def _pod_faults(data: Data) -> Faults:
-    return spec_faults(data["spec"], ("spec",))
+    spec = data["spec"]
+    yield from spec_faults(spec, ("spec",))
+    if spec.get("nodeName") and spec.get("schedulingGates"):
+        yield Fault(("spec", "nodeName"), "cannot be set on a Pod that has schedulingGates")
 
 
 def _job_faults(data: Data) -> Faults:
