@@ -70,8 +70,12 @@ class GateOff(Refusal, frozen=True, kw_only=True, cache_hash=True):
     program: Program
 
 
-class ParentMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
-    parent: Ref
+class Dangling(Cause, frozen=True, kw_only=True, cache_hash=True):
+    target: Ref
+
+
+class ParentMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    pass
 
 
 class ParentCycle(Cause, frozen=True, kw_only=True, cache_hash=True):
@@ -117,8 +121,8 @@ class QueueClosed(Cause, frozen=True, kw_only=True, cache_hash=True):
     queue: Ref
 
 
-class QueueMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
-    queue: Ref
+class QueueMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    pass
 
 
 class QueueNotLeaf(Cause, frozen=True, kw_only=True, cache_hash=True):
@@ -139,12 +143,12 @@ class ActionMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
     action: str
 
 
-class GroupMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
-    group: Ref
+class GroupMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    pass
 
 
-class PriorityClassMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
-    name: str
+class PriorityClassMissing(Dangling, frozen=True, kw_only=True, cache_hash=True):
+    pass
 
 
 class TooFewPods(Cause, frozen=True, kw_only=True, cache_hash=True):
@@ -177,5 +181,5 @@ class NodesTooSmall(Cause, frozen=True, kw_only=True, cache_hash=True):
     gang: Gang
     members: Members | None
     """Those that were left over. `None` where `minResources` is above what all Nodes have."""
-    placed: int
-    needed: int
+    placed: int = 0
+    needed: int = 0

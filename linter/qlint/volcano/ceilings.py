@@ -6,7 +6,7 @@ from qlint.core.outcomes import Ceiling
 from qlint.core.unknown import Count, smaller
 from qlint.volcano.amounts import is_counted
 from qlint.volcano.names import ROOT
-from qlint.volcano.queues import Queue
+from qlint.volcano.queues import Queue, bound_path
 from qlint.volcano.room import Limit, Room, own_capability
 from qlint.volcano.state import ClusterState
 
@@ -34,6 +34,7 @@ def ceilings_of(queue: Queue, state: ClusterState, also: Iterable[str] = ()) -> 
             most,
             _field(resource, limit),
             holder.ref if holder else ROOT,
+            path=bound_path("deserved" if resource in queue.deserved else "capability", resource),
         )
 
 

@@ -1,6 +1,7 @@
 """Whether a workload's queue takes it at all."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from qlint.core import kinds
 from qlint.core.manifests import Ref
@@ -33,15 +34,12 @@ class Entry:
     def check(self, gang: Gang) -> tuple[Ruling, Outcome | None]:
         """The ruling, and the outcome if it keeps the gang from the scheduler."""
         manifest, runs = gang.manifest, self._installation.runs
-        faults: list[Fault] = []
-        if gang.form in ("job", "cron-job") and runs("/jobs/validate", manifest.ref.namespace):
-            faults += self._faults(gang.named_queue, leaves_only=True)
-            refused = gang.form == "job" and weigh(faults).failed
-            if gang.queue is not gang.named_queue and not refused:
-                faults += self._faults(gang.queue, leaves_only=False)
-        else:
-            faults += self._faults(gang.queue, leaves_only=False)
-            refused = gang.form == "pod-group" and runs("/podgroups/validate", manifest.ref.namespace)
+        as_job = gang.form in ("job", "cron-job") and runs("/jobs/validate", manifest.ref.namespace)
+        as_group = runs("/podgroups/validate", manifest.ref.namespace)
+        faults = list(self._faults(gang.named_queue, "job")) if as_job else []
+        refused = weigh(faults).failed if gang.form == "job" else gang.form == "pod-group" and as_group
+        if not as_job or (gang.queue is not gang.named_queue and not refused):
+            faults += self._faults(gang.queue, "group" if as_group else None)
         ruling = weigh(faults)
         if not ruling.failed and gang.queue.ref in self._tree.queues:
             return ruling, None
@@ -55,7 +53,8 @@ class Entry:
         absent = self._state.readiness.of(queue).gap if queue else gang.queue.ref
         return absent if absent in self._state.model.queues else None
 
-    def _faults(self, name: QueueName, *, leaves_only: bool) -> Iterator[Fault]:
+    def _faults(self, name: QueueName, webhook: Literal["job", "group"] | None) -> Iterator[Fault]:
+        """With no webhook, a queue that is absent or not ready still runs nothing."""
         ref, tree = name.ref, self._tree
         queue = tree.queues.get(ref)
         if queue is None:
@@ -63,10 +62,14 @@ class Entry:
             return
         ruling = self._state.readiness.of(queue).ruling
         yield from ruling.faults
-        if not ruling.failed and (tree.has_local_child(ref) or (leaves_only and tree.children(ref))):
-            yield self._not_leaf(name, queue)
-        elif queue.is_local and "admission" in self._installation.ungated:
+        gated = "admission" not in self._installation.ungated
+        if queue.is_local and not gated:
             yield gate_off(self._installation, "admission", queue.manifest)
+        elif webhook and not ruling.failed:
+            # Child Queues keep out Jobs alone.
+            has_queues = len(tree.children(ref)) > tree.local_children[ref]
+            if (gated and tree.local_children[ref]) or (webhook == "job" and has_queues):
+                yield self._not_leaf(name, queue)
 
     def _missing(self, name: QueueName) -> Fault:
         ref = name.ref
@@ -74,7 +77,7 @@ class Entry:
             return gate_off(self._installation, "admission", name.source)
         malformed = "/" in ref.name and not has_placeholder(ref.name)
         doubt = None if malformed else self._tree.doubt(ref)
-        return QueueMissing(subject=name.source, path=name.path, queue=ref, doubt=doubt)
+        return QueueMissing(subject=name.source, path=name.path, target=ref, doubt=doubt)
 
     def _not_leaf(self, name: QueueName, queue: Queue) -> Fault:
         children = self._tree.children(queue.ref)

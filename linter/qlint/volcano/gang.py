@@ -61,6 +61,8 @@ class Gang(Struct, frozen=True, kw_only=True, eq=False):
     priority: Priority = NO_PRIORITY
     holds: tuple[Cause | Unknown, ...] = ()
     """What stops it, or may, whatever the room."""
+    lost: tuple[Cause | Unknown, ...] = ()
+    """Why Pods that would join it are not stored."""
     open_amounts: Mapping[str, Unknown] = {}
     """The resources of which it may ask more than its numbers say."""
 

@@ -1,5 +1,6 @@
 """Queues and NamespaceQueues, as one type."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from qlint.core import kinds
 from qlint.core.documents import KeyPath
 from qlint.core.fields import count_or, map_at, text_at, texts_at
 from qlint.core.manifests import Manifest, Ref
-from qlint.core.unknown import Answer, Count, any_of, same_text
+from qlint.core.unknown import Answer, Count, any_of, has_placeholder, same_text
 from qlint.kube.quantities import Resources, parse_resources
 from qlint.volcano.names import DEFAULT, ROOT, parent_queue
 
@@ -52,7 +53,13 @@ class Queue(Struct, frozen=True, kw_only=True, eq=False):
     def allows(self, namespace: str) -> Answer:
         if "*" in self.allowed or namespace in self.allowed:
             return True
-        return any_of(same_text(entry, namespace) for entry in sorted(self.allowed))
+        entries = sorted(self.allowed) if has_placeholder(namespace) else _with_placeholders(self.allowed)
+        return any_of(same_text(entry, namespace) for entry in entries)
+
+
+@lru_cache(maxsize=64)
+def _with_placeholders(entries: frozenset[str]) -> list[str]:
+    return sorted(filter(has_placeholder, entries))
 
 
 def bound_path(bound: Bound, *resource: str) -> KeyPath:

@@ -1,7 +1,7 @@
 """How much each queue may hold, once the guarantees of the others are set aside."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 
 from msgspec import Struct
 
@@ -91,6 +91,12 @@ class Rooms:
         """The scheduler sees closed Queues too, but only the NamespaceQueues that are ready."""
         return not queue.is_local or not (self._ungated or self._readiness.of(queue).ruling.failed)
 
+    def add_leaf(self, queue: Queue) -> None:
+        if queue.guarantee:
+            self._nested.forget()
+            for group in self._promised.keys() & {queue.parent, None}:
+                self._promised[group] = self._with(self._promised[group], queue)
+
     def forget(self) -> None:
         self._nested.forget()
         self._promised.clear()
@@ -124,14 +130,14 @@ class Rooms:
         """To the children of `parent`, or to all queues."""
         if parent not in self._promised:
             queues = self._tree.children(parent) if parent else self._tree.queues.values()
-            known = []
-            unsure: dict[str, Unknown] = {}
-            for queue in queues:
-                if queue.guarantee and self.takes_part(queue):
-                    known.append((counted(queue.guarantee), 1))
-                    unsure |= unknown_among(queue.guarantee)
-            self._promised[parent] = _Promised(total_of(known), unsure)
+            self._promised[parent] = reduce(self._with, queues, _Promised({}, {}))
         return self._promised[parent]
+
+    def _with(self, promised: _Promised, queue: Queue) -> _Promised:
+        if not queue.guarantee or not self.takes_part(queue):
+            return promised
+        total = total_of([(promised.total, 1), (counted(queue.guarantee), 1)])
+        return _Promised(total, {**promised.unsure, **unknown_among(queue.guarantee)})
 
 
 def own_capability(queue: Queue) -> dict[str, Limit]:

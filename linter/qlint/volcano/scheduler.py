@@ -77,23 +77,20 @@ class Scheduler:
         elif (most := nodes.overcommitted) is not None and short_of(
             asked, dict.fromkeys(asked, 0) | dict(most)
         ):
-            yield from weigh(self._node_faults(gang, self.placeable(gang))).causes or [
-                NodesTooSmall(
-                    subject=gang.manifest,
-                    path=("spec", "minResources"),
-                    gang=gang,
-                    members=None,
-                    placed=0,
-                    needed=0,
-                    doubt=nodes.doubt,
-                )
-            ]
+            yield self._above_nodes(gang)
+
+    def _above_nodes(self, gang: Gang) -> Cause:
+        """Its Pods, if they do not fit either, say more than its `minResources`."""
+        for cause in weigh(self._node_faults(gang, self.placeable(gang))).causes:
+            return cause
+        path, doubt = ("spec", "minResources"), self.state.nodes.doubt
+        return NodesTooSmall(subject=gang.manifest, path=path, gang=gang, members=None, doubt=doubt)
 
     def _allocation_faults(self, gang: Gang, queue: Queue, room: Room) -> Iterator[Fault]:
         present = [members.count for members in gang.members]
         if not gang.is_whole(present):
             if gang.minimum or gang.form == "pod-group":
-                yield self._too_few(gang, present)
+                yield from gang.lost or [self._too_few(gang, present)]
             return
         placeable = self.placeable(gang)
         if not gang.is_whole(placeable):
@@ -146,6 +143,8 @@ class Scheduler:
         above = capability is not None and asked > capability.amount
         limit = capability if above and capability else room.most[resource]
         subject, path = gang.manifest, gang.minimum_path
+        if limit.holder is None and asked > self.state.nodes.total[resource]:
+            return self._above_nodes(gang)
         if gang.form == "pod-group" and counts is None:
             path = ("spec", "minResources", resource)
         elif gang.members:

@@ -115,10 +115,19 @@ class ClusterState:
         tree.refused.pop(queue.ref, None)
         if ruling.doubt:
             tree.doubts[queue.ref] = ruling.faults
-        self.changes += bool(queue.deserved or queue.ref in tree.queues)
-        self.admission.store(queue)
-        self._forget()
+        self._store(queue)
         return None
+
+    def _store(self, queue: Queue) -> None:
+        """A new leaf that breaks no sum leaves the readiness of all others as it is."""
+        tree = self.tree
+        is_leaf = queue.ref not in tree.queues and not tree.children(queue.ref)
+        self.admission.store(queue)
+        parent = tree.parent(queue)
+        if is_leaf and not (parent and [*tree.shares[parent.ref].excesses(parent, unset=None)]):
+            self.rooms.add_leaf(queue)
+        else:
+            self._forget()
 
     def _obey(self, command: Command) -> Ref | None:
         if command.queue not in self.tree.queues:
@@ -127,10 +136,10 @@ class ClusterState:
             self.tree.closed[command.queue] = command.manifest
         else:
             self.tree.closed.pop(command.queue, None)
-        self.changes += 1
         self._forget()
         return None
 
     def _forget(self) -> None:
+        self.changes += 1
         self.readiness.forget()
         self.rooms.forget()

@@ -41,7 +41,8 @@ class Shares:
         for key in self._known | self._unknown:
             limit = parent.bound(key[0]).get(key[1], unset)
             above = False if limit is None else exceeds(self._known.get(key, 0), limit)
-            if above is True:
+            # The webhook wants an entry for anything but cpu and memory, even for a sum of 0.
+            if above is True or (limit == 0 and key[1] not in ("cpu", "memory", *parent.bound(key[0]))):
                 yield key
             elif isinstance(above, Unknown):
                 yield above
@@ -60,10 +61,10 @@ class QueueTree:
         self.closed: dict[Ref, Manifest] = {}
         self.shares: dict[Ref, Shares] = defaultdict(Shares)
         """Of each queue's children, of both kinds."""
+        self.local_children: Counter[Ref] = Counter()
         self._model = model
         self._graph = graph
         self._children: dict[Ref, list[Queue]] = defaultdict(list)
-        self._with_local_children: set[Ref] = set()
         self._rings: dict[Ref, frozenset[Ref]] = {}
         self._cycles: dict[Ref, ParentCycle] = {}
         self._stored_of_ring: Counter[Ref] = Counter()
@@ -77,16 +78,12 @@ class QueueTree:
         if queue.parent:
             self._children[queue.parent].append(queue)
             self.shares[queue.parent].add(queue)
-            if queue.is_local:
-                self._with_local_children.add(queue.parent)
+            self.local_children[queue.parent] += queue.is_local
         if queue.is_local and (ring := self.declared_ring(queue.ref)):
             self._stored_of_ring[ring[0]] += 1
 
     def children(self, parent: Ref) -> list[Queue]:
         return self._children.get(parent, [])
-
-    def has_local_child(self, parent: Ref) -> bool:
-        return parent in self._with_local_children
 
     def parent(self, queue: Queue) -> Queue | None:
         """`None` at the top, below a gap, and on a ring."""
@@ -144,7 +141,7 @@ class QueueTree:
         parent = queue.parent
         assert parent is not None
         return self.why_absent(parent) or (
-            ParentMissing(subject=queue.manifest, path=PARENT, parent=parent, doubt=self.doubt(parent)),
+            ParentMissing(subject=queue.manifest, path=PARENT, target=parent, doubt=self.doubt(parent)),
         )
 
 

@@ -9,47 +9,22 @@ from qlint.core.wording import listed
 from qlint.kube.quantities import format_quantity, step_of
 from qlint.kube.requests import request_path
 from qlint.plugin import Analysis, Proposal, SetValue
-from qlint.volcano.amounts import counted, short_of
+from qlint.volcano.amounts import short_of
 from qlint.volcano.causes import NoRoom
 from qlint.volcano.gang import Gang, Members
 from qlint.volcano.queues import Queue
 from qlint.volcano.room import amounts_of, own_capability
 from qlint.volcano.state import ClusterState
+from qlint_rules.volcano._guarantors import Guarantors
 from qlint_rules.volcano._wording import amount, set_amount, set_bound
-
-
-def guarantors(state: ClusterState, queue: Queue, holder: Queue | None, resource: str) -> dict[Queue, int]:
-    """The queues whose guarantees come out of what `holder` leaves to `queue`, the largest first."""
-    rivals: list[Queue] = []
-    if holder is None:
-        rivals = [other for other in state.tree.queues.values() if other is not queue]
-    for level in state.tree.upwards(queue) if holder else ():
-        if level is holder:
-            break
-        rivals += _siblings(state, level)
-    shares = {other: _guarantee(state, other, resource) for other in rivals}
-    return dict(
-        sorted(((other, share) for other, share in shares.items() if share), key=lambda each: -each[1])
-    )
-
-
-def _siblings(state: ClusterState, queue: Queue) -> list[Queue]:
-    return (
-        [other for other in state.tree.children(queue.parent) if other is not queue] if queue.parent else []
-    )
-
-
-def _guarantee(state: ClusterState, queue: Queue, resource: str) -> int:
-    return (
-        counted(queue.guarantee).get(resource, 0) if queue.guarantee and state.rooms.takes_part(queue) else 0
-    )
 
 
 def room_fixes(analysis: Analysis, cause: NoRoom) -> Iterator[Proposal]:
     state, gang, resource = analysis.volcano.state, cause.gang, cause.resource
     queue = state.tree.queues[gang.queue.ref]
-    yield from _raised_capabilities(state, queue, resource, cause.asked)
-    for rival, share in list(guarantors(state, queue, cause.holder, resource).items())[:1]:
+    guarantors = Guarantors(state)
+    yield from _raised_capabilities(state, guarantors, queue, resource, cause.asked)
+    for rival, share in list(guarantors.of(queue, cause.holder, resource).largest.items())[:1]:
         if (left := share - cause.asked + cause.most) >= 0:
             edit = set_bound(rival, "guarantee", resource, left)
             yield Proposal(f"lower the guarantee of {rival.ref.name} to {amount(left, resource)}", (edit,))
@@ -62,15 +37,18 @@ def room_fixes(analysis: Analysis, cause: NoRoom) -> Iterator[Proposal]:
         yield Proposal(f"lower minResources to {amount(free[resource], resource)}", (edit,))
 
 
-def _raised_capabilities(state: ClusterState, queue: Queue, resource: str, needed: int) -> Iterator[Proposal]:
+def _raised_capabilities(
+    state: ClusterState, guarantors: Guarantors, queue: Queue, resource: str, needed: int
+) -> Iterator[Proposal]:
     """Each ancestor must hold what the level below needs, and the guarantees of that level's siblings."""
     raised: dict[Queue, int] = {}
     for level, _ in state.rooms.levels(queue):
         limit = own_capability(level).get(resource)
         if limit and limit.amount < needed:
             raised[level] = needed
-        if needed > _guarantee(state, level, resource):
-            needed += sum(_guarantee(state, other, resource) for other in _siblings(state, level))
+        shares = guarantors.among(level.parent, resource)
+        if needed > (own := shares.get(level, 0)):
+            needed += sum(shares.values()) - own
     if raised:
         steps = listed(
             f"of {level.ref.name} to {format_quantity(n, resource)}" for level, n in raised.items()

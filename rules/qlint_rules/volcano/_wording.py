@@ -1,14 +1,13 @@
 """Phrases, places and edits that Volcano's rules share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from qlint.core.documents import KeyPath
 from qlint.core.fields import value_at
 from qlint.core.manifests import Manifest
-from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.unknown import Count
 from qlint.kube.quantities import format_quantity
-from qlint.plugin import Analysis, Mark, Proposal, SetValue
+from qlint.plugin import Analysis, Mark, SetValue
 from qlint.volcano.queues import Bound, Queue, bound_path
 
 PROGRAMS = {"admission": "admission service", "controllers": "controller manager", "scheduler": "scheduler"}
@@ -51,18 +50,6 @@ def set_amount(subject: Manifest, path: KeyPath, resource: str, number: int) -> 
 def stored_queues(analysis: Analysis) -> Iterator[Queue]:
     """Those that a manifest declares."""
     return (queue for queue in analysis.volcano.state.tree.queues.values() if queue.declared)
-
-
-def respelling(
-    subject: Manifest, path: KeyPath, written: str, names: Iterable[str]
-) -> tuple[str | None, list[Proposal]]:
-    """The nearest of `names`, and the edit that puts it in."""
-    names = list(names)
-    meant = nearest(written, names)
-    if meant is None:
-        return None, []
-    safe = is_misspelling(written, meant, names)
-    return meant, [Proposal(f"use {meant}", (SetValue(subject, path, meant),), safe)]
 
 
 def did_you_mean(meant: object) -> str:

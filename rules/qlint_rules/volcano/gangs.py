@@ -5,12 +5,14 @@ from functools import partial
 
 from qlint.core import kinds
 from qlint.core.fields import value_at
+from qlint.core.manifests import Ref
 from qlint.core.wording import counted, listed
 from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue, rule
 from qlint.volcano.causes import GroupMissing, PriorityClassMissing, TooFewPods
 from qlint.volcano.gang import Gang
+from qlint.volcano.workloads.pods import ONE_BY_ONE
+from qlint_rules.volcano._dangling import Danglers
 from qlint_rules.volcano._examples import job, manifest, pod, pod_group
-from qlint_rules.volcano._wording import did_you_mean, fate, respelling
 
 _JOINS = "scheduling.k8s.io/group-name: train"
 _TWO_PODS = pod(_JOINS, name="worker-0") + pod(_JOINS, name="worker-1")
@@ -53,16 +55,16 @@ def too_few_pods(analysis: Analysis) -> Iterator[Problem]:
 
 def _absentees(gang: Gang) -> Iterator[Mark]:
     for members in gang.late:
-        path = (*members.count_path[:-1], "dependsOn")
-        yield Mark(members.source, path, f"task {members.role} is made only once others run", "key")
+        if members.count_path == ONE_BY_ONE:
+            yield Mark(members.source, ONE_BY_ONE, "a StatefulSet makes its Pods one by one")
+        else:
+            path = (*members.count_path[:-1], "dependsOn")
+            yield Mark(members.source, path, f"task {members.role} is made only once others run", "key")
     for members in gang.foreign:
         path = (*members.template.path, "spec", "schedulerName")
         yield Mark(
             members.source, path, f"{members.role or members.source.ref.title} goes to another scheduler"
         )
-    for members in gang.members:
-        if members.count_path[-1:] == ("podManagementPolicy",):
-            yield Mark(members.source, members.count_path, "a StatefulSet makes its Pods one by one")
 
 
 def _headcount_fixes(analysis: Analysis, cause: TooFewPods) -> Iterator[Proposal]:
@@ -71,7 +73,7 @@ def _headcount_fixes(analysis: Analysis, cause: TooFewPods) -> Iterator[Proposal
         paths = ((each.source, (*each.template.path, "spec", "schedulerName")) for each in gang.foreign)
         yield Proposal(f"set schedulerName to {name}", tuple(SetValue(*place, name) for place in paths))
     for members in gang.members[:3]:
-        if members.count_path[-1:] == ("podManagementPolicy",):
+        if members.count_path == ONE_BY_ONE:
             yield Proposal(
                 "set podManagementPolicy to Parallel",
                 (SetValue(members.source, members.count_path, "Parallel"),),
@@ -101,23 +103,12 @@ namespace. A Kubernetes PodGroup of that name does not stand in for it.""",
     passing=pod_group("minMember: 1") + pod(_JOINS),
 )
 def pod_group_missing(analysis: Analysis) -> Iterator[Problem]:
-    causes = list(analysis.causes(GroupMissing))
-    groups = [each.ref for each in analysis.store.of_kind(kinds.VOLCANO_POD_GROUP)] if causes else []
-    by_group: dict[object, list[GroupMissing]] = {}
-    for cause, _ in causes:
-        by_group.setdefault(cause.group, []).append(cause)
-    for first, *others in by_group.values():
-        names = (ref.name for ref in groups if ref.namespace == first.group.namespace)
-        meant, proposals = respelling(first.subject, first.path, first.group.name, names)
-        if meant or not first.doubt:
-            absent = "is not in the inputs" if first.doubt else "does not exist"
-            yield Problem(
-                f"{fate(analysis, first.subject)}: Volcano {first.group.title} {absent}{did_you_mean(meant)}",
-                Mark(first.subject, first.path, "no such PodGroup"),
-                affects=[other.subject for other in others],
-                doubt=first.doubt,
-                proposals=partial(iter, proposals),
-            )
+    danglers = Danglers(analysis, GroupMissing, partial(_stored, analysis, kinds.VOLCANO_POD_GROUP))
+    return danglers.problems(lambda cause, _: f"Volcano {cause.target.title}")
+
+
+def _stored(analysis: Analysis, kind: kinds.Kind) -> list[Ref]:
+    return [each.ref for each in analysis.store.of_kind(kind)]
 
 
 @rule(
@@ -131,18 +122,8 @@ its `minResources` reserved in the queue.""",
     passing=_URGENT + job("priorityClassName: urgent"),
 )
 def priority_class_missing(analysis: Analysis) -> Iterator[Problem]:
-    for cause, affected in analysis.causes(PriorityClassMissing):
-        names = (each.ref.name for each in analysis.store.of_kind(kinds.PRIORITY_CLASS))
-        meant, proposals = respelling(cause.subject, cause.path, cause.name, names)
-        if meant or not cause.doubt:
-            absent = "is not in the inputs" if cause.doubt else "does not exist"
-            yield Problem(
-                f"{fate(analysis, affected[0])}: PriorityClass {cause.name} {absent}{did_you_mean(meant)}",
-                Mark(cause.subject, cause.path, "no such PriorityClass"),
-                affects=affected,
-                doubt=cause.doubt,
-                proposals=partial(iter, proposals),
-            )
+    danglers = Danglers(analysis, PriorityClassMissing, partial(_stored, analysis, kinds.PRIORITY_CLASS))
+    return danglers.problems(lambda cause, _: cause.target.title)
 
 
 @rule(

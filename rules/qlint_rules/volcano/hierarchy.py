@@ -9,9 +9,9 @@ from qlint.plugin import Analysis, Append, Mark, Problem, Proposal, SetValue, ru
 from qlint.volcano.causes import NamespaceNotAllowed, ParentCycle, ParentMissing, TooDeep
 from qlint.volcano.names import as_parent_queue
 from qlint.volcano.queues import ALLOWED_NAMESPACES, PARENT
-from qlint_rules.volcano._directory import Directory
+from qlint_rules.volcano._dangling import Danglers, usable_queues
 from qlint_rules.volcano._examples import SHARED_QUEUE, TENANT_QUEUE, namespace_queue, queue
-from qlint_rules.volcano._wording import PROGRAMS, chain, did_you_mean, fate
+from qlint_rules.volcano._wording import PROGRAMS, chain, fate
 
 
 def _levels(depth: int) -> str:
@@ -33,21 +33,8 @@ close to another is reported.""",
     passing=SHARED_QUEUE + TENANT_QUEUE,
 )
 def parent_missing(analysis: Analysis) -> Iterator[Problem]:
-    directory = Directory(analysis)
-    for cause, affected in analysis.causes(ParentMissing):
-        child = cause.subject.ref
-        spell = partial(as_parent_queue, child=child)
-        meant, proposals = directory.correction(cause, cause.parent, directory.parents_for(child), spell)
-        if meant or not cause.doubt:
-            absent = "is not in the inputs" if cause.doubt else "does not exist"
-            yield Problem(
-                f"{fate(analysis, cause.subject)}: its parent, {cause.parent.title}, "
-                f"{absent}{did_you_mean(meant)}",
-                Mark(cause.subject, cause.path, f"no such {cause.parent.kind.name}"),
-                affects=affected,
-                doubt=cause.doubt,
-                proposals=partial(iter, proposals),
-            )
+    danglers = Danglers(analysis, ParentMissing, partial(usable_queues, analysis))
+    return danglers.problems(lambda cause, _: f"its parent, {cause.target.title},", as_parent_queue)
 
 
 @rule(

@@ -87,10 +87,13 @@ def children_exceed_parent(analysis: Analysis) -> Iterator[Problem]:
         shares = _shares(analysis, cause, affected)
         limit = parent.bound(bound).get(resource)
         has = "sets none, which counts as 0" if limit is None else f"has {format_quantity(limit, resource)}"
-        total = (
-            f"the {bound} of the children of {parent.ref.title} to {amount(sum(shares.values()), resource)}"
-        )
-        if cause.queues_only:
+        total = f"the total {bound} below {parent.ref.title} to {amount(sum(shares.values()), resource)}"
+        if not shares:
+            message = (
+                f"{fate(analysis, cause.subject)}: its {bound} names {resource}, and that "
+                f"of {parent.ref.title} does not"
+            )
+        elif cause.queues_only:
             message = f"{fate(analysis, cause.subject)}: it brings {total}, and the parent {has}"
         else:
             stopped = listed(
@@ -106,7 +109,7 @@ def children_exceed_parent(analysis: Analysis) -> Iterator[Problem]:
                 *bound_mark(parent, bound, resource, f"{parent.ref.name} {has}"),
                 *(Mark(each.manifest, cause.path, f"the share of {_short(each)}") for each in siblings[:3]),
             ],
-            notes=[f"the shares: {listed(parts, most=_MOST_SHARES)}"],
+            notes=[f"the shares: {listed(parts, most=_MOST_SHARES)}"] if len(parts) > 1 else (),
             affects=affected,
             proposals=partial(_sum_fixes, cause, shares),
         )

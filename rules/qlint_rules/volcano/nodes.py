@@ -44,7 +44,7 @@ def exceeds_nodes(analysis: Analysis) -> Iterator[Problem]:
 def _shortfall(analysis: Analysis, cause: NodesTooSmall) -> tuple[str, Mark, list[Proposal]]:
     members, nodes = cause.members, analysis.volcano.state.nodes
     if members is None:
-        fault = "its minResources are above what the overcommit plugin allows on these Nodes"
+        fault = "its minResources are more than the Nodes have"
         return fault, Mark(cause.subject, cause.path, "more than the Nodes have"), []
     pods = f"its {members.role} Pods" if members.role else "its Pods"
     candidates = list(nodes.open_to(members))

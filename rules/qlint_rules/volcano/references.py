@@ -16,7 +16,7 @@ from qlint.volcano.causes import (
 )
 from qlint.volcano.names import DEFAULT, ROOT, as_parent_queue, as_workload_queue
 from qlint.volcano.queues import PARENT, Queue
-from qlint_rules.volcano._directory import Directory
+from qlint_rules.volcano._dangling import Danglers, usable_queues
 from qlint_rules.volcano._examples import (
     SHARED_QUEUE,
     TENANT_QUEUE,
@@ -26,7 +26,7 @@ from qlint_rules.volcano._examples import (
     pod,
     queue,
 )
-from qlint_rules.volcano._wording import did_you_mean, fate
+from qlint_rules.volcano._wording import fate
 
 _MOST_LEAVES = 3
 _NESTED = queue("research") + queue("vision", "parent: research")
@@ -53,20 +53,12 @@ never stands in for the other. Where the queue may be kept elsewhere, only a lik
     passing=SHARED_QUEUE + TENANT_QUEUE + job("queue: namespace/training"),
 )
 def queue_missing(analysis: Analysis) -> Iterator[Problem]:
-    directory = Directory(analysis)
-    for cause, affected in analysis.causes(QueueMissing):
-        choices = directory.within_reach(affected[0].ref.namespace)
-        meant, proposals = directory.correction(cause, cause.queue, choices, as_workload_queue)
-        if meant or not cause.doubt:
-            absent = "is not in the inputs" if cause.doubt else "does not exist"
-            by = "" if cause.subject is affected[0] else f", which {cause.subject.ref.title} names,"
-            yield Problem(
-                f"{fate(analysis, affected[0])}: {cause.queue.title}{by} {absent}{did_you_mean(meant)}",
-                Mark(cause.subject, cause.path, f"no such {cause.queue.kind.name}"),
-                affects=affected,
-                doubt=cause.doubt,
-                proposals=partial(iter, proposals),
-            )
+    def named(cause: QueueMissing, user: Manifest) -> str:
+        by = "" if cause.subject is user else f", which {cause.subject.ref.title} names,"
+        return f"{cause.target.title}{by}"
+
+    danglers = Danglers(analysis, QueueMissing, partial(usable_queues, analysis))
+    return danglers.problems(named, lambda ref, _: as_workload_queue(ref))
 
 
 @rule(

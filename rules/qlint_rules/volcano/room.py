@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from qlint.core.manifests import Ref
 from qlint.core.wording import counted, listed
 from qlint.kube.quantities import format_quantity
 from qlint.plugin import Analysis, Mark, Problem, rule
@@ -10,7 +11,8 @@ from qlint.volcano.causes import AboveCapability, CrowdedOut, NoRoom
 from qlint.volcano.queues import Queue, bound_path
 from qlint.volcano.room import own_capability
 from qlint_rules.volcano._examples import guaranteed, job, namespace_queue, queue
-from qlint_rules.volcano._room_fixes import guarantors, room_fixes
+from qlint_rules.volcano._guarantors import Guarantors, Rivals
+from qlint_rules.volcano._room_fixes import room_fixes
 from qlint_rules.volcano._wording import amount, bound_mark, stored_queues
 
 _ASSUMED = (
@@ -31,7 +33,7 @@ def _demand(cause: NoRoom) -> str:
     if cause.counts is None:
         return f"its minResources are {asked}"
     pods = sum(cause.counts)
-    return f"its {'Pod needs' if pods == 1 else counted(pods, 'Pod') + ' need'} {asked}"
+    return f"its Pod needs {asked}" if pods == 1 else f"its {counted(pods, 'Pod')} need {asked}"
 
 
 def _problem(analysis: Analysis, cause: NoRoom, fault: str, related: list[Mark], notes: list[str]) -> Problem:
@@ -49,7 +51,7 @@ def _problem(analysis: Analysis, cause: NoRoom, fault: str, related: list[Mark],
         notes.append(_ASSUMED)
     return Problem(
         f"{gang.manifest.ref.title} never starts: {_demand(cause)}, and {fault}",
-        Mark(cause.subject, cause.path, _demand(cause).removeprefix("its ")),
+        Mark(cause.subject, cause.path, _demand(cause)),
         related=related,
         notes=notes,
         proposals=partial(room_fixes, analysis, cause),
@@ -73,16 +75,14 @@ def exceeds_capability(analysis: Analysis) -> Iterator[Problem]:
         holder, resource, own = cause.holder, cause.resource, cause.gang.queue.ref
         assert holder is not None
         most = format_quantity(cause.most, resource)
-        above = "" if holder.ref == own else f", above {own.name},"
+        whose = holder.ref.title if holder.ref == own else f"{holder.ref.title}, an ancestor of its queue,"
         notes = (
             []
             if resource in holder.capability
             else ["once root has a capability, all that it leaves out is 0"]
         )
         related = bound_mark(holder, "capability", resource, f"at most {most}")
-        yield _problem(
-            analysis, cause, f"{holder.ref.title}{above} has a capability of {most}", related, notes
-        )
+        yield _problem(analysis, cause, f"{whose} has a capability of {most}", related, notes)
 
 
 @rule(
@@ -98,31 +98,25 @@ while every queue is ready and the cluster is empty.""",
 )
 def guarantees_leave_no_room(analysis: Analysis) -> Iterator[Problem]:
     state = analysis.volcano.state
+    guarantors = Guarantors(state)
     for cause, _ in analysis.causes(CrowdedOut):
-        own = state.tree.queues[cause.gang.queue.ref]
-        fault, related = _squeeze(analysis, own, cause.holder, cause.resource, cause.most)
-        yield _problem(analysis, cause, fault, related, [])
+        own, holder, resource = state.tree.queues[cause.gang.queue.ref], cause.holder, cause.resource
+        rivals, left = guarantors.of(own, holder, resource), format_quantity(cause.most, resource)
+        whole = own_capability(holder)[resource].amount if holder else state.nodes.total[resource]
+        source = f"the {format_quantity(whole, resource)} of {holder.ref.title if holder else 'the Nodes'}"
+        take = (
+            f"guarantee of {rivals.titles} leaves"
+            if rivals.number == 1
+            else f"guarantees of {rivals.titles} leave"
+        )
+        fault = f"the {take} {own.ref.name} only {left} of {source}"
+        yield _problem(analysis, cause, fault, _squeeze_marks(rivals, holder, resource), [])
 
 
-def _squeeze(
-    analysis: Analysis, own: Queue, holder: Queue | None, resource: str, most: int
-) -> tuple[str, list[Mark]]:
-    """Who leaves `own` no more than `most`."""
-    state = analysis.volcano.state
-    rivals, left = guarantors(state, own, holder, resource), format_quantity(most, resource)
-    if not rivals:
-        return f"the Nodes have {left}", []
-    whole = own_capability(holder)[resource].amount if holder else state.nodes.total[resource]
-    source = f"the {format_quantity(whole, resource)} of {holder.ref.title if holder else 'the Nodes'}"
-    culprits = listed((rival.ref.title for rival in rivals), most=3)
-    takes = "guarantee of {} leaves" if len(rivals) == 1 else "guarantees of {} leave"
-    related = [
-        Mark(rival.manifest, bound_path("guarantee", resource), "set aside, even when idle")
-        for rival in list(rivals)[:4]
-    ]
-    if holder:
-        related += bound_mark(holder, "capability", resource, "shared by all below")
-    return f"the {takes.format(culprits)} {own.ref.name} only {left} of {source}", related
+def _squeeze_marks(rivals: Rivals, holder: Queue | None, resource: str) -> list[Mark]:
+    path = bound_path("guarantee", resource)
+    marks = [Mark(rival.manifest, path, "set aside, even when idle") for rival in rivals.largest]
+    return marks + (bound_mark(holder, "capability", resource, "shared by all below") if holder else [])
 
 
 @rule(
@@ -140,7 +134,7 @@ Lower that guarantee, or give each tenant one. A `guarantee` on the shared Queue
 def queue_starved(analysis: Analysis) -> Iterator[Problem]:
     state = analysis.volcano.state
     reported = {(cause.gang.queue.ref, cause.resource) for cause, _ in analysis.causes(CrowdedOut)}
-    starved: dict[tuple[Queue | None, object, str], list[Queue]] = {}
+    starved: dict[tuple[Queue, Ref | None, str], list[Queue]] = {}
     for each in stored_queues(analysis):
         if analysis.verdict(each.manifest) != "ready" or state.tree.children(each.ref):
             continue
@@ -149,15 +143,15 @@ def queue_starved(analysis: Analysis) -> Iterator[Problem]:
             fenced = resource in room.capability and not room.capability[resource].amount
             if not limit.amount and not fenced and limit.holder and (each.ref, resource) not in reported:
                 starved.setdefault((limit.holder, each.parent, resource), []).append(each)
+    guarantors = Guarantors(state)
     for (holder, _, resource), victims in starved.items():
-        if rivals := guarantors(state, victims[0], holder, resource):
-            culprit = next(iter(rivals))
-            titles = listed((each.ref.title for each in victims), most=3)
-            assert holder is not None
+        rivals = guarantors.of(victims[0], holder, resource)
+        if rivals.number:
+            at, *related = _squeeze_marks(rivals, holder, resource)
             yield Problem(
-                f"no {resource} is left for {titles}: all that {holder.ref.title} has is guaranteed to "
-                f"{listed((rival.ref.title for rival in rivals), most=3)}",
-                Mark(culprit.manifest, bound_path("guarantee", resource), "set aside, even when idle"),
-                related=bound_mark(holder, "capability", resource, "shared by all below"),
+                f"no {resource} is left for {listed((each.ref.title for each in victims), most=3)}: "
+                f"all that {holder.ref.title} has is guaranteed to {rivals.titles}",
+                at,
+                related=related,
                 affects=[each.manifest for each in victims],
             )

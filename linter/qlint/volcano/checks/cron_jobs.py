@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from qlint.core.fields import text_at
 from qlint.core.manifests import Manifest
 from qlint.core.unknown import has_placeholder
 from qlint.volcano.causes import WorkloadInvalid
+from qlint.volcano.checks.durations import is_duration
 
 _LONGEST_NAME = 52
 _SHORTHANDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
-_EVERY = re.compile(r"@every [-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|ms|s|m|h))+)")
 _RANGE = re.compile(r"(?:[*?]|(\w{1,9})(?:-(\w{1,9}))?)(?:/(\d{1,9}))?", re.ASCII)
 _ZONE = re.compile(r"[\w+][\w.+-]{0,13}(?:/[\w+][\w.+-]{0,13})*", re.ASCII)
 
@@ -59,7 +60,9 @@ def cron_job_faults(cron_job: Manifest) -> Iterator[WorkloadInvalid]:
 
 
 def _schedule_fault(schedule: str) -> str | None:
-    if has_placeholder(schedule) or schedule in _SHORTHANDS or _EVERY.fullmatch(schedule):
+    if has_placeholder(schedule) or schedule in _SHORTHANDS:
+        return None
+    if schedule.startswith("@every ") and is_duration(schedule.removeprefix("@every ")):
         return None
     if "TZ" in schedule:
         return "the time zone belongs in timeZone, not in the schedule"
@@ -72,6 +75,7 @@ def _schedule_fault(schedule: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=64)
 def _is_time_zone(zone: str) -> bool:
     if has_placeholder(zone):
         return True

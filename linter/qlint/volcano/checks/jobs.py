@@ -15,6 +15,7 @@ from qlint.kube.pods import parse_template
 from qlint.kube.quantities import ONE
 from qlint.volcano.amounts import exceeds
 from qlint.volcano.causes import WorkloadInvalid
+from qlint.volcano.checks.durations import duration_faults
 from qlint.volcano.checks.policies import policy_faults
 from qlint.volcano.tasks import Task, parse_tasks
 
@@ -45,6 +46,7 @@ def job_faults(job: Manifest, spec: Data, path: KeyPath, name_suffix: int = 0) -
     yield from _volume_faults(job, spec, path)
     yield from policy_faults(job, spec, path)
     yield from topology_faults(job, spec, path)
+    yield from duration_faults(job, spec, path, "runningEstimate")
 
 
 def topology_faults(manifest: Manifest, owner: Data, path: KeyPath) -> Faults:
@@ -112,7 +114,9 @@ def _name_faults(job: Manifest, tasks: list[Task], name_suffix: int) -> Faults:
         pod = f"{job.ref.name}-{task.name}-{index}"
         length = len(pod) + name_suffix
         if length > _LONGEST_POD_NAME and not has_placeholder(pod):
-            detail = f"task {task.name} gets Pod names of {length} characters, above {_LONGEST_POD_NAME}"
+            detail = (
+                f"task {task.name} gets Pod names of {length} characters; the most is {_LONGEST_POD_NAME}"
+            )
             yield WorkloadInvalid(subject=job, path=("metadata", "name"), detail=detail)
 
 

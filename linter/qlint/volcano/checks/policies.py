@@ -8,6 +8,7 @@ from qlint.core.manifests import Manifest
 from qlint.core.nearest import nearest
 from qlint.core.unknown import Count, has_placeholder
 from qlint.volcano.causes import WorkloadInvalid
+from qlint.volcano.checks.durations import duration_faults
 
 _INTERNAL_EVENTS = ("OutOfSync", "CommandIssued", "PodRunning")
 _ACTIONS = (
@@ -29,6 +30,7 @@ def policy_faults(manifest: Manifest, owner: Data, path: KeyPath) -> Iterator[Wo
     seen_events: dict[str, KeyPath] = {}
     seen_codes: set[Count] = set()
     for index, policy in enumerate(maps_at(owner, "policies")):
+        yield from duration_faults(manifest, policy, (*path, "policies", index), "timeout")
         events, code = _events(policy), count_at(policy, "exitCode")
         if bool(events) == (code is not None):
             yield fault(

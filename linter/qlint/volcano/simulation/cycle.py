@@ -120,6 +120,9 @@ class Cycles:
             ledger.grant(holding, lot)
         self._state.admission.runners.setdefault(queue.ref, gang.manifest)
         if holding.runs and not ran:
+            if gang.late:
+                holding.add_late_pods()
+                self._advance(holding)
             self.announce(holding)
 
     def _may_enqueue(self, holding: Holding) -> bool:

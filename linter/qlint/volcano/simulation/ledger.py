@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from qlint.core.manifests import Ref
 from qlint.kube.nodes import Node
 from qlint.volcano.amounts import Amounts
@@ -34,6 +36,12 @@ class Holding:
     @property
     def held(self) -> Amounts:
         return self.unlisted or self.gang.asks(self.counts)
+
+    def add_late_pods(self) -> None:
+        """Once it runs, the Pods that waited for that are made too."""
+        gang = self.gang
+        self.counts += [0] * len(gang.late)
+        self.gang = replace(gang, members=[*gang.members, *gang.late], late=())
 
     @property
     def claim(self) -> Amounts:

@@ -1,7 +1,7 @@
 """Find the workloads that Volcano handles."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from qlint.core import kinds
 from qlint.core.fields import maps_at, text_at
@@ -10,7 +10,7 @@ from qlint.core.outcomes import Outcome
 from qlint.core.unknown import has_placeholder
 from qlint.kube.controllers import TEMPLATE_PATHS, pods_at_once
 from qlint.store.objects import Store
-from qlint.volcano.causes import GroupMissing, weigh
+from qlint.volcano.causes import Fault, GroupMissing, weigh
 from qlint.volcano.gang import Gang
 from qlint.volcano.installation import Installation
 from qlint.volcano.names import GROUP_ANNOTATION, QUEUE_ANNOTATION
@@ -42,8 +42,9 @@ class Workloads:
                 self._add_owner(owner)
         self.gangs += (job_gang(job, around) for job in self._own(kinds.VOLCANO_JOB, kinds.VOLCANO_CRON_JOB))
         self.gangs += (ray_gang(ray, around) for ray in self._own(*CLUSTER_PATHS) if selects_volcano(ray))
+        lost = _lost_members(store)
         self.gangs += (
-            pod_group_gang(group, sorted(self.members[group.ref], key=lambda each: each.order), around)
+            pod_group_gang(group, self.members[group.ref], lost[group.ref], around)
             for group in store.of_kind(kinds.VOLCANO_POD_GROUP)
             if not group.context or phase_of(group) in ("Running", "Inqueue", "Unknown")
         )
@@ -67,7 +68,7 @@ class Workloads:
             self.strays.append(Outcome(owner, "unmanaged"))
         elif group:
             path = pod_annotation_path(owner, GROUP_ANNOTATION)
-            missing = GroupMissing(subject=owner, path=path, group=group, doubt=self._store.doubt(group))
+            missing = GroupMissing(subject=owner, path=path, target=group, doubt=self._store.doubt(group))
             ruling = weigh(self._store.refusals_of(group) or [missing])
             self.strays.append(ruling.outcome(owner, "admitted", "blocked"))
         else:
@@ -76,6 +77,16 @@ class Workloads:
 
 def phase_of(manifest: Manifest) -> str:
     return text_at(manifest.data, "status", "phase")
+
+
+def _lost_members(store: Store) -> dict[Ref, list[Fault]]:
+    absent: list[tuple[Manifest, Iterable[Fault]]] = [*store.refusals.items()]
+    absent += ((owner, [unknown]) for owner, unknown in store.unsettled.items())
+    lost: dict[Ref, list[Fault]] = defaultdict(list)
+    for owner, faults in absent:
+        if owner.ref.kind in TEMPLATE_PATHS and not store.get(owner.ref) and (group := group_named_by(owner)):
+            lost[group] += faults
+    return lost
 
 
 def _is_member(owner: Manifest) -> bool:

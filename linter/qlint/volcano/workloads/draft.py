@@ -3,15 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from qlint.core import kinds
 from qlint.core.documents import KeyPath
 from qlint.core.fields import text_at
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.unknown import Count, Unknown, has_placeholder, unfilled
-from qlint.kube.pods import PodTemplate
+from qlint.kube.pods import PodTemplate, parse_template
 from qlint.kube.priorities import NO_PRIORITY, Priority, PriorityClasses
 from qlint.kube.requests import pod_requests
 from qlint.store.objects import Store
+from qlint.store.pod_admission import PodAdmission
 from qlint.volcano.amounts import Amounts, counted, exceeds, unknown_among
 from qlint.volcano.causes import Fault, PriorityClassMissing
 from qlint.volcano.gang import Gang, Members, QueueName
@@ -28,6 +31,15 @@ class Surroundings:
         self.store = store
         self.installation = installation
         self.priorities = PriorityClasses(store.of_kind(kinds.PRIORITY_CLASS))
+        self._pod_admission = PodAdmission(store)
+
+    def requests(self, owner: Manifest, template: PodTemplate) -> dict[str, Count]:
+        """Of a real Pod, to which its namespace's LimitRanges add their defaults."""
+        if self.store.of_kind(kinds.LIMIT_RANGE):
+            template = parse_template(
+                self._pod_admission.with_defaults(replace(owner, data=template.data)), ()
+            )
+        return pod_requests(template)
 
     def is_volcano(self, scheduler: str) -> bool:
         return scheduler in self.installation.scheduler_names
@@ -55,6 +67,7 @@ class Draft:
         self.late: list[Members] = []
         self.foreign: list[Members] = []
         self.holds: list[Fault] = []
+        self.lost: list[Fault] = []
         self.open_amounts: dict[str, Unknown] = {}
         self.minimum = 1 if isinstance(minimum, Unknown) else minimum
         self._written_minimum = minimum
@@ -74,7 +87,7 @@ class Draft:
         late: bool = False,
     ) -> Members:
         """`class_path` is where the Pods' priority class is named, if not in their template."""
-        requests = pod_requests(template)
+        requests = self._around.requests(source, template)
         self._counts.append(count)
         self.open_amounts |= unknown_among(requests)
         for number in (count, self._written_minimum):
@@ -122,6 +135,7 @@ class Draft:
             foreign=self.foreign,
             priority=priorities.resolve(priority_class) or priorities.default,
             holds=(*self.holds, *_open_headcount(self._written_minimum, self._counts)),
+            lost=tuple(self.lost),
             open_amounts=self.open_amounts,
         )
 
@@ -135,7 +149,7 @@ class Draft:
             return priority
         store, ref = self._around.store, Ref(kinds.PRIORITY_CLASS, name)
         self.holds += store.refusals_of(ref) or [
-            PriorityClassMissing(subject=source, path=path, name=name, doubt=store.doubt(ref))
+            PriorityClassMissing(subject=source, path=path, target=ref, doubt=store.doubt(ref))
         ]
         return NO_PRIORITY
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from qlint.core import kinds
 from qlint.core.documents import Data, KeyPath
@@ -12,9 +13,13 @@ from qlint.kube.controllers import TEMPLATE_PATHS, pods_at_once
 from qlint.kube.pods import parse_template
 from qlint.kube.quantities import parse_resources
 from qlint.volcano.amounts import counted, total_of, unknown_among
+from qlint.volcano.causes import Fault
 from qlint.volcano.gang import Gang, Members
 from qlint.volcano.names import GROUP_ANNOTATION, MIN_MEMBER_ANNOTATION, QUEUE_ANNOTATION, ROLE_ANNOTATION
 from qlint.volcano.workloads.draft import Draft, Surroundings, queue_name
+
+ONE_BY_ONE: KeyPath = ("spec", "podManagementPolicy")
+"""What counts the Pods of a StatefulSet that makes each only once the last is ready."""
 
 _COUNT = re.compile(r"\+?[0-9]{1,9}")
 
@@ -38,10 +43,13 @@ def group_named_by(owner: Manifest) -> Ref | None:
     return Ref(kinds.VOLCANO_POD_GROUP, name, owner.ref.namespace) if name else None
 
 
-def pod_group_gang(group: Manifest, owners: Sequence[Manifest], around: Surroundings) -> Gang:
+def pod_group_gang(
+    group: Manifest, owners: Sequence[Manifest], lost: Sequence[Fault], around: Surroundings
+) -> Gang:
     spec = group.spec
     draft = Draft(group, count_or(0, spec, "minMember"), around)
-    for owner in owners:
+    draft.lost += lost
+    for owner in sorted(owners, key=lambda each: each.order):
         _add_pods(draft, owner)
     written = parse_resources(map_at(spec, "minResources"))
     draft.open_amounts |= unknown_among(written)
@@ -79,4 +87,8 @@ def _min_member(owner: Manifest) -> Count:
 def _add_pods(draft: Draft, owner: Manifest) -> Members:
     template, pods = parse_template(template_of(owner), TEMPLATE_PATHS[owner.ref.kind]), pods_at_once(owner)
     role = template.annotations.get(ROLE_ANNOTATION) or template.labels.get(ROLE_ANNOTATION, "")
-    return draft.add(owner, template, pods.count, pods.path, role=role, scheduler=template.scheduler_name)
+    add = partial(draft.add, owner, template, role=role, scheduler=template.scheduler_name)
+    replicas = count_or(1, owner.spec, "replicas")
+    if pods.path == ONE_BY_ONE and isinstance(replicas, int):
+        add(replicas - 1, pods.path, late=True)
+    return add(pods.count, pods.path)

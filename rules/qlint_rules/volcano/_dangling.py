@@ -1,0 +1,104 @@
+"""References to what does not exist: one finding for each name, with the name that was probably meant."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import Generic, TypeVar
+
+from qlint.core.limits import NAME_COMPARISONS
+from qlint.core.manifests import Manifest, Ref
+from qlint.core.nearest import is_misspelling, nearest
+from qlint.core.unknown import has_placeholder
+from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue
+from qlint.volcano.causes import Dangling
+from qlint.volcano.names import DEFAULT, ROOT
+from qlint_rules.volcano._wording import did_you_mean, fate
+
+CauseT = TypeVar("CauseT", bound=Dangling)
+_MOST_MARKS = 3
+
+
+class Danglers(Generic[CauseT]):
+    def __init__(
+        self, analysis: Analysis, cause_type: type[CauseT], existing: Callable[[], Sequence[Ref]]
+    ) -> None:
+        self._analysis = analysis
+        self._cause_type = cause_type
+        self._existing = existing
+        self._comparisons_left = NAME_COMPARISONS
+
+    def problems(
+        self,
+        named: Callable[[CauseT, Manifest], str],
+        spell: Callable[[Ref, Ref], str] = lambda ref, _: ref.name,
+    ) -> Iterator[Problem]:
+        """`named` words the reference, and `spell` writes a target as one object would refer to it.
+
+        Where the target may be kept elsewhere, only a plain slip is reported.
+        """
+        for (target, _), entries in self._by_target().items():
+            causes, affected = (
+                [cause for cause, _ in entries],
+                [each for _, users in entries for each in users],
+            )
+            first, user = causes[0], self._user(*entries[0])
+            found, slip = self._correction(target, user.ref)
+            if first.doubt and not slip:
+                continue
+            meant = spell(found, user.ref) if found else None
+            edits = tuple(SetValue(cause.subject, cause.path, meant) for cause in causes)
+            absent = "is not in the inputs" if first.doubt else "does not exist"
+            yield Problem(
+                f"{fate(self._analysis, user)}: {named(first, user)} {absent}{did_you_mean(meant)}",
+                Mark(first.subject, first.path, f"no such {target.kind.name}"),
+                related=[
+                    Mark(cause.subject, cause.path, "here too") for cause in causes[1 : _MOST_MARKS + 1]
+                ],
+                affects=affected,
+                doubt=first.doubt,
+                proposals=partial(
+                    iter, [Proposal(f"use {meant}", edits, slip and not first.doubt)] if meant else []
+                ),
+            )
+
+    def _by_target(self) -> dict[tuple[Ref, str], list[tuple[CauseT, Sequence[Manifest]]]]:
+        """Apart for cluster-scoped users, and for each namespace that has this name in its own scope."""
+        groups: dict[tuple[Ref, str], list[tuple[CauseT, Sequence[Manifest]]]] = defaultdict(list)
+        for cause, affected in self._analysis.causes(self._cause_type):
+            namespace = self._user(cause, affected).ref.namespace
+            local = self._by_namespace.get(namespace, ())
+            apart = not namespace or any(ref.name == cause.target.name for ref in local)
+            groups[cause.target, namespace if apart else "*"].append((cause, affected))
+        return groups
+
+    @staticmethod
+    def _user(cause: Dangling, affected: Sequence[Manifest]) -> Manifest:
+        """The subject, unless that is a Namespace which names a queue for others."""
+        return cause.subject if cause.subject in affected else affected[0]
+
+    @cached_property
+    def _by_namespace(self) -> dict[str, list[Ref]]:
+        found: dict[str, list[Ref]] = defaultdict(list)
+        for ref in self._existing():
+            found[ref.namespace].append(ref)
+        return found
+
+    def _correction(self, target: Ref, user: Ref) -> tuple[Ref | None, bool]:
+        """The same name in the other scope, or else the nearest; and whether it is a plain slip."""
+        written = target.name.rpartition("/")[2]
+        if has_placeholder(written) or self._comparisons_left < 0:
+            return None, False
+        reach = (ref for namespace in {"", user.namespace} for ref in self._by_namespace.get(namespace, ()))
+        choices = sorted(
+            (ref for ref in reach if ref != user), key=lambda ref: (ref.kind != target.kind, ref)
+        )
+        names = [ref.name for ref in choices]
+        self._comparisons_left -= len(names)
+        name = written if written in names else nearest(written, names)
+        if name is None:
+            return None, False
+        return choices[names.index(name)], name == written or is_misspelling(written, name, names)
+
+
+def usable_queues(analysis: Analysis) -> list[Ref]:
+    return [ref for ref in dict.fromkeys((DEFAULT, *analysis.volcano.model.queues)) if ref != ROOT]
