@@ -1,0 +1,1 @@
+"""Development tools that make conformance cases. They are not part of the wheel."""

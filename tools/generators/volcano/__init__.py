@@ -1,0 +1,1 @@
+"""Random trees of Volcano queues, with workloads near what they can give."""

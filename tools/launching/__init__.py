@@ -1,0 +1,1 @@
+"""A control plane with Kueue on the loopback address, from programs that the contributor supplies."""

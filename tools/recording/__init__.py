@@ -1,0 +1,1 @@
+"""Asking a real scheduler, in a throw-away cluster, what it does with each case."""
