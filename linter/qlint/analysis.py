@@ -154,6 +154,10 @@ class Analysis:
                 yield Outcome(manifest, "rejected", refusals)
         for manifest, unknown in self.store.unsettled.items():
             yield Outcome(manifest, "unknown", reason=unknown.reason)
+        sent = set(self.cluster.manifests) if self.cluster.script_faults else set()
+        for fault in self.cluster.script_faults:
+            if fault.doubt and fault.subject in sent:
+                yield Outcome(fault.subject, "unknown", reason=fault.doubt)
 
 
 def _merge(first: Outcome, second: Outcome) -> Outcome:

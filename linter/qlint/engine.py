@@ -11,6 +11,7 @@ from qlint.core.errors import QlintError, describe
 from qlint.core.inputs import Inputs
 from qlint.core.options import NamedCluster, Options
 from qlint.core.progress import Progress, no_progress
+from qlint.read.codeflare.origin import ScriptOrigin
 from qlint.read.excerpts import Excerpts
 from qlint.read.inputs import read_inputs
 from qlint.read.sources import FileSource
@@ -118,7 +119,7 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
         from qlint.split.deletions import with_deletions
 
         clusters = with_deletions(clusters, inputs, request.earlier)
-    return inputs, clusters
+    return inputs, list(map(_as_scripts_send, clusters))
 
 
 def analyse_all(
@@ -153,6 +154,14 @@ def read_paths(
         settings=named.settings if named else None,
         is_context=is_context,
     )
+
+
+def _as_scripts_send(cluster: Cluster) -> Cluster:
+    if not any(isinstance(manifest.origin, ScriptOrigin) for manifest in cluster.manifests):
+        return cluster
+    from qlint.codeflare.sending import settle_scripts
+
+    return settle_scripts(cluster)
 
 
 def _joined(parts: Sequence[Inputs]) -> Inputs:

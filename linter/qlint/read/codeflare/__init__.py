@@ -1,0 +1,1 @@
+"""Scripts and notebooks that use the CodeFlare SDK, read as the objects that they would send."""

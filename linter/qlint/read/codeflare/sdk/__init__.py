@@ -1,0 +1,1 @@
+"""A model of codeflare-sdk: what its classes accept, and what they build."""

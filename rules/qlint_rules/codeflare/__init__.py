@@ -1,0 +1,1 @@
+"""Rules on scripts and notebooks that use the CodeFlare SDK."""

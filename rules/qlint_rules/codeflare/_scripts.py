@@ -1,0 +1,31 @@
+"""How the rules get at what scripts have left."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from qlint.core.inputs import Notice
+from qlint.core.outcomes import Cause
+from qlint.plugin import Analysis, Inputs, Manifest
+from qlint.read.codeflare.origin import ScriptOrigin
+
+NoticeT = TypeVar("NoticeT", bound=Notice)
+CauseT = TypeVar("CauseT", bound=Cause)
+
+
+def notices(inputs: Inputs, sort: type[NoticeT]) -> Iterator[NoticeT]:
+    return (notice for notice in inputs.notices if isinstance(notice, sort))
+
+
+def script_faults(analysis: Analysis, sort: type[CauseT]) -> Iterator[CauseT]:
+    return (fault for fault in analysis.cluster.script_faults if isinstance(fault, sort))
+
+
+def script_causes(analysis: Analysis, sort: type[CauseT]) -> Iterator[CauseT]:
+    """Kueue's causes of that type, on objects that come from scripts."""
+    return (cause for cause, _ in analysis.causes(sort) if isinstance(cause.subject.origin, ScriptOrigin))
+
+
+def script_objects(analysis: Analysis) -> Iterator[tuple[Manifest, ScriptOrigin]]:
+    return (
+        (each, each.origin) for each in analysis.cluster.manifests if isinstance(each.origin, ScriptOrigin)
+    )
