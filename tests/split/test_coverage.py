@@ -90,6 +90,24 @@ def test_an_unreadable_file_in_a_rival_weakens_nothing():
     assert clusters["b"].coverage.doubt(SPOT)
 
 
+@pytest.mark.parametrize(("shown", "weakens"), [("spot", True), ("$POOL", True), ("other", False)])
+def test_a_page_weakens_only_the_names_that_it_may_define(shown, weakens):
+    files = {"queue.yaml": NEEDS_SPOT + flavor(), "README.md": f"```yaml\n{flavor(shown)}```\n"}
+
+    assert bool(doubt(SPOT, files)) is weakens
+
+
+@pytest.mark.parametrize(("folder", "weakens"), [("site/queues", True), ("tools/old", False)])
+def test_only_a_template_nearby_excuses_a_slip_of_the_keys(folder, weakens):
+    files = {"site/queues/a.yaml": NEEDS_SPOT + flavor("spots"), f"{folder}/a.tpl": flavor("${POOL}")}
+
+    assert bool(doubt(SPOT, files)) is weakens
+
+
+def test_openshift_ai_may_provide_the_cluster_queue_default():
+    assert doubt(Ref(kinds.CLUSTER_QUEUE, "default"), queues() + local_queue("default", target="default"))
+
+
 def test_a_cohort_of_one_may_have_members_elsewhere():
     cohort = Ref(kinds.COHORT, "all")
 

@@ -151,6 +151,25 @@ def test_volcano_children_join_their_parent():
     assert layout_of(files)["."] == {"org/q.yaml", "x/q.yaml"}
 
 
+def test_a_sample_redefines_volcanos_default_queue_only_for_itself():
+    group = document("scheduling.volcano.sh/v1beta1", "PodGroup", "{}", "team", spec={"minMember": 1})
+    files = {
+        **TWO_CLUSTERS,
+        "sample/all.yaml": volcano_queue("default", capability={"cpu": 1}) + group.replace("{}", "a"),
+        "jobs/group.yaml": group.replace("{}", "b"),
+    }
+    cluster = clusters_of(files)["jobs"]
+
+    assert files_of(cluster) | files_of(cluster, context=True) == {"jobs/group.yaml"}
+
+
+def test_a_namespace_that_no_queue_uses_makes_no_cluster():
+    assert list(clusters_of({**TWO_CLUSTERS, "web/ns.yaml": document("v1", "Namespace", "web")})) == [
+        "dev",
+        "prod",
+    ]
+
+
 def test_each_cluster_gets_the_configuration_that_is_named_like_it():
     files = {
         **TWO_CLUSTERS,

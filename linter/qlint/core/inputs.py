@@ -20,6 +20,8 @@ class Skipped(Struct, frozen=True):
     reason: str
     kinds: frozenset[str] | None = None
     """The kinds, by name, that it may define. `None` is any."""
+    names: frozenset[str] | None = None
+    """The names that it may define. `None` is any."""
 
 
 class Inputs(Struct, frozen=True, kw_only=True):

@@ -42,3 +42,5 @@ PREEMPTION_REPEATS = 8
 """How often one workload may evict the same other after one submission, before that counts as a loop."""
 SIMULATED_COPIES = 1_000
 """How many of one object's Workloads are submitted, as of a Deployment's replicas."""
+BORROWED_QUEUES = 50_000
+"""Cohort members that a project's clusters may borrow from each other. Each is solved again there."""

@@ -17,6 +17,10 @@ from qlint.read.shelf import Shelf
 
 _TOO_LARGE = f"its size passes the limit of {limits.FILE_BYTES // 2**20} MiB"
 _EMBEDDED_KIND = re.compile(rb"""\bkind["']?[ \t]*+[:=][ \t]*+["']?([A-Z]\w+)""")
+_EMBEDDED_NAME = re.compile(
+    rb"""\bmetadata\b[\s\S]{0,400}?(?<![\w./-])name["']?[ \t]*+[:=][ \t]*+["']?([^\s"',]*+)"""
+)
+_LITERAL_NAME = re.compile(rb"[a-z0-9][a-z0-9-]*\}?")
 _NO_CONTENT = (errno.ENOENT, errno.ELOOP, errno.EINVAL, errno.ENXIO)
 
 
@@ -95,4 +99,12 @@ def read_out_of_reach(shelf: Shelf, path: str, what: str) -> Harvest | None:
     kinds = frozenset(name.decode() for name in _EMBEDDED_KIND.findall(content))
     if kinds.isdisjoint(relevance.QUEUE_KINDS):
         return None
-    return Harvest(skipped=[Skipped(path, f"its queues are inside {what}", kinds)])
+    return Harvest(skipped=[Skipped(path, f"its queues are inside {what}", kinds, _names_in(content))])
+
+
+def _names_in(content: bytes) -> frozenset[str] | None:
+    """The names of the objects in a text, if each is written out."""
+    names = _EMBEDDED_NAME.findall(content)
+    if len(names) < content.count(b"apiVersion") or not all(map(_LITERAL_NAME.fullmatch, names)):
+        return None
+    return frozenset(name.decode().rstrip("}") for name in names) or None

@@ -110,8 +110,9 @@ class Borrower:
         for settings in (KUEUE_SETTINGS, VOLCANO_SETTINGS):
             if settings not in self._has:
                 self._borrow(settings._replace(namespace=ANY), seekers, applies_here)
-        for kind in (kinds.NODE, kinds.CLUSTER_ROLE_BINDING):
-            self._borrow(Ref(kind, ANY), seekers, applies_here, quietly=True)
+        self._borrow(Ref(kinds.NODE, ANY), seekers, applies_here, quietly=True)
+        if any(key.kind == kinds.NAMESPACE_QUEUE for key in self._has):
+            self._borrow(Ref(kinds.CLUSTER_ROLE_BINDING, ANY), seekers, applies_here, quietly=True)
         manifests = [*(manifest for part in self._group for manifest in part.manifests), *self.borrowed]
         for namespace in dict.fromkeys(manifest.ref.namespace for manifest in manifests):
             if namespace not in ("", UNSET_NAMESPACE):

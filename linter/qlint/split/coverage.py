@@ -12,8 +12,8 @@ from qlint.core.options import RuntimeObject
 from qlint.core.settings import Scope
 from qlint.core.unknown import Unknown, all_of, has_placeholder, same_text, unfilled
 from qlint.split.definitions import ANY, KUEUE_SETTINGS, SETTINGS
-from qlint.split.places import Place
-from qlint.split.reach import Reach
+from qlint.split.places import Place, around, contains, place_of
+from qlint.split.reach import Reach, is_slip
 from qlint.split.references import parent_of
 from qlint.split.runtime import declares
 
@@ -44,7 +44,7 @@ class InputCoverage:
                 self._left_out.get(ref)
                 or self._made_at_run_time(ref)
                 or self._placeholder_doubt(ref)
-                or self._skipped_doubt(ref.kind, f"{ref.title} may be in")
+                or self._skipped_doubt(ref)
                 or (None if self._proves_absent(ref) else f"{ref.title} is not in the inputs")
             )
         return self._doubts[ref]
@@ -53,7 +53,7 @@ class InputCoverage:
         reason = (
             self.dispute(kind, namespace)
             or self._made_at_run_time(Ref(kind, ANY, namespace))
-            or self._skipped_doubt(kind, f"another {kind.name} may be in")
+            or next((_unread(f"another {kind.name}", each) for each in self._skipped_with(kind)), None)
         )
         if reason or self._scope == "complete":
             return reason
@@ -106,11 +106,21 @@ class InputCoverage:
         subject = f"some {ref.kind.name}" if ref.name == ANY else ref.title
         return f"{subject} is made at run time, and the configuration gives no spec for it"
 
-    def _skipped_doubt(self, kind: Kind, lead_in: str) -> str | None:
-        for skipped in self._skipped:
-            if skipped.kinds is None or kind.name in skipped.kinds:
-                return f"{lead_in} {skipped.path}, which was not read"
-        return None
+    def _skipped_with(self, kind: Kind) -> list[Skipped]:
+        return [each for each in self._skipped if each.kinds is None or kind.name in each.kinds]
+
+    def _skipped_doubt(self, ref: Ref) -> str | None:
+        """Names the unread file that is nearest to the reference."""
+        unread = [each for each in self._skipped_with(ref.kind) if not each.names or ref.name in each.names]
+        if not unread:
+            return None
+        origin = self._reach.origin_of(ref)
+        nearest = max(unread, key=lambda each: len(around((origin, place_of(each.path)))))
+        # A template at the other end of the repository is no excuse for a plain slip of the keys.
+        far_off = not contains(origin[:-1], place_of(nearest.path)) and not any(each.names for each in unread)
+        if far_off and is_slip(ref, self._held[ref.kind].get(ref.namespace, ())):
+            return None
+        return _unread(ref.title, nearest)
 
     def _placeholder_doubt(self, ref: Ref) -> str | None:
         """A placeholder, or a missing namespace, on either side may make two names one."""
@@ -140,3 +150,7 @@ def _may_be(ref: Ref, other: Ref, unknown: Unknown) -> str:
     if ref.name == other.name and other.namespace == UNSET_NAMESPACE:
         return f"{other.title} names no namespace, so it may be in {ref.namespace}"
     return f"{ref.title} may be {other.title}: {unknown.reason}"
+
+
+def _unread(subject: str, skipped: Skipped) -> str:
+    return f"{subject} may be in {skipped.path}, which was not read"

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
+from qlint.core import kinds
 from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.split.definitions import ANY, NAMESPACE_POLICIES, QUEUE_SUPPORT, SETTINGS
 from qlint.split.parts import Part
 from qlint.split.places import Place, outwards, words_of
 from qlint.split.references import parent_of
+
+_BUILT_IN_QUEUE = Ref(kinds.QUEUE, "default")
 
 
 class Found(Struct, frozen=True):
@@ -51,7 +54,7 @@ class Directory:
             open_to_it = [
                 part
                 for part in candidates
-                if part is seeker or (part.marks.isdisjoint(seeker.marks) and (not accept or accept(part)))
+                if part is seeker or (_is_open(seeker, part, heading) and (not accept or accept(part)))
             ]
             suppliers = [part for part in open_to_it if not self._stands_apart(seeker, part, heading.kind)]
             if suppliers:
@@ -86,6 +89,13 @@ class Directory:
     def _has_nearer_rival(self, seeker: Part, part: Part) -> bool:
         mark = min(part.marks)
         return part not in _most_alike(seeker, next(self._nearest_first(seeker, mark)))
+
+
+def _is_open(seeker: Part, part: Part, heading: Ref) -> bool:
+    # Every Volcano has this queue. A sample that redefines it for its own jobs does so for no others.
+    if heading == _BUILT_IN_QUEUE and heading in part.names:
+        return False
+    return part.marks.isdisjoint(seeker.marks)
 
 
 def _headings(key: Ref) -> list[Ref]:

@@ -1,20 +1,21 @@
 """From one project's files and roots to the documents of each of its clusters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+import msgspec
 from msgspec import Struct
 
+from qlint.core import limits
 from qlint.core.manifests import Manifest, Ref
+from qlint.relevance import concerns_queues
 from qlint.split.borrowing import Borrower
-from qlint.split.definitions import QUEUES, is_support
+from qlint.split.definitions import GENERAL_SUPPORT, QUEUES, is_support, key_of
 from qlint.split.directory import Directory
 from qlint.split.joining import join_parts
 from qlint.split.parts import Leaves, Part, Rivalries, cut_into_parts
 from qlint.split.places import Place, around, is_rendered, path_of
 
-_RELATIVES_IN_ALL = 50_000
-"""Cohort members that all of a project's clusters may borrow: each is solved again for its borrower."""
-_RELATIVES_EACH = 50
+_LEAST_RELATIVES = 50
 
 
 class Group(Struct, frozen=True):
@@ -42,7 +43,7 @@ def divide(project: Place, leaves: Leaves, rivalries: Rivalries) -> list[Group]:
     homes = join_parts(directory)
     # Flavors and settings on their own are no cluster: they are judged wherever they are used.
     shared = {part for home in homes if _only_support(home) for part in home}
-    most_relatives = max(_RELATIVES_IN_ALL // len(homes), _RELATIVES_EACH)
+    most_relatives = max(limits.BORROWED_QUEUES // len(homes), _LEAST_RELATIVES)
     contested = frozenset(part.place for part in parts if part.marks)
     roots = {manifest: leaf for leaf, found in leaves.items() if is_rendered(leaf) for manifest in found}
     groups: list[Group] = []
@@ -54,6 +55,8 @@ def divide(project: Place, leaves: Leaves, rivalries: Rivalries) -> list[Group]:
             continue
         borrower = Borrower(home, directory, most_relatives)
         borrower.complete()
+        if not _has_to_do_with_queues(members, borrower.borrowed):
+            continue
         name = _name(home, roots, names)
         names.add(name)
         members += [manifest for manifest, part in borrower.borrowed.items() if part in shared]
@@ -71,6 +74,13 @@ def _only_support(home: Sequence[Part]) -> bool:
     if any(part.kinds & QUEUES or any(ref.kind in QUEUES for ref in part.names) for part in home):
         return False
     return any(is_support(manifest) for part in home for manifest in part.manifests)
+
+
+def _has_to_do_with_queues(members: Sequence[Manifest], borrowed: Iterable[Manifest]) -> bool:
+    """Namespaces and Deployments are read for the sake of queues, and make no cluster without them."""
+    if any((key := key_of(each)) and key.kind not in GENERAL_SUPPORT for each in (*members, *borrowed)):
+        return True
+    return any(concerns_queues(msgspec.json.encode(each.data)) for each in members)
 
 
 def _only_root(leaves: Leaves) -> Place | None:

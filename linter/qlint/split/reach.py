@@ -15,6 +15,7 @@ _PROVIDED_BY_PLATFORMS = frozenset(
     {kinds.PRIORITY_CLASS, kinds.RUNTIME_CLASS, kinds.CLUSTER_ROLE, kinds.CLUSTER_TRAINING_RUNTIME}
 )
 """Every distribution brings some of these, so a repository's own are never all of them."""
+_OPENSHIFT_AI_QUEUE = Ref(kinds.CLUSTER_QUEUE, "default")
 
 
 class Reach:
@@ -27,8 +28,8 @@ class Reach:
 
     def covers(self, ref: Ref, held: Sequence[Manifest]) -> bool:
         """`held` are the objects of the same kind and namespace. There is at least one."""
-        if ref.kind in _PROVIDED_BY_PLATFORMS:
-            return _is_slip(ref, held)
+        if ref.kind in _PROVIDED_BY_PLATFORMS or ref == _OPENSHIFT_AI_QUEUE:
+            return is_slip(ref, held)
         if ref.namespace not in ("", "default", UNSET_NAMESPACE):
             return True
         if (ref.kind, ref.namespace) not in self._reaches:
@@ -37,7 +38,11 @@ class Reach:
         namers = self._namers.get(ref, ())
         if all(any(contains(reach, folder) for reach in reaches) for folder in namers):
             return True
-        return _is_slip(ref, held)
+        return is_slip(ref, held)
+
+    def origin_of(self, ref: Ref) -> Place:
+        """The folder around all that name it."""
+        return around(self._namers.get(ref) or [()])
 
     @cached_property
     def _namers(self) -> dict[Ref, set[Place]]:
@@ -60,5 +65,5 @@ class Reach:
         return list({around([folder, *named]) if named else folder[:-1] for folder, named in users.items()})
 
 
-def _is_slip(ref: Ref, held: Sequence[Manifest]) -> bool:
+def is_slip(ref: Ref, held: Sequence[Manifest]) -> bool:
     return any(is_misspelling(ref.name, manifest.ref.name) for manifest in held)

@@ -91,6 +91,8 @@ def _in_fixed_fields(manifest: Manifest) -> Iterator[_Name]:
     elif kind in (kinds.ROLE_BINDING, kinds.CLUSTER_ROLE_BINDING):
         role = map_at(manifest.data, "roleRef")
         yield kinds.ROLE if role.get("kind") == "Role" else kinds.CLUSTER_ROLE, text_at(role, "name")
+    elif kind in (kinds.VOLCANO_JOB, kinds.VOLCANO_POD_GROUP):
+        yield kinds.QUEUE, text_at(spec, "queue") or "default"
     elif runtime := map_at(spec, "runtimeRef"):
         namespaced = runtime.get("kind") == kinds.TRAINING_RUNTIME.name
         yield (
