@@ -18,7 +18,7 @@ STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
 
 class Job:
     def __init__(self, workspace, scratch, action_path=ROOT, **inputs):
-        self.workspace, self.scratch, self.action_path, self.log = workspace, scratch, action_path, ""
+        self.workspace, self.scratch, self.action_path, self.logs = workspace, scratch, action_path, {}
         self.summary = scratch / "summary"
         given = {name: spec["default"] for name, spec in ACTION["inputs"].items()} | {"base": ""} | inputs
         self.values = {f"inputs.{name}": value for name, value in given.items()} | {
@@ -40,14 +40,14 @@ class Job:
         done = subprocess.run(
             command, cwd=self.workspace, env=os.environ | environment, capture_output=True, text=True
         )
-        self.log += done.stdout + done.stderr
+        self.logs[name] = done.stdout + done.stderr
         for key, plain, _, fenced in re.findall(r"([\w-]+)(?:=(.*)|<<(.+)\n(.*)\n\3)", outputs.read_text()):
             self.values[f"steps.{name}.outputs.{key}"] = plain or fenced
         return done.returncode
 
     def commands(self):
         """The log's lines that the runner would obey."""
-        return re.sub(r"(?s)::stop-commands::(\w+)\n.*?::\1::\n", "", self.log).splitlines()
+        return re.sub(r"(?s)::stop-commands::(\w+)\n.*?::\1::\n", "", self.logs["check"]).splitlines()
 
 
 @pytest.mark.installs

@@ -1,0 +1,1 @@
+"""Measures qlint's speed and memory. `python -m benchmarks --help` says how."""
