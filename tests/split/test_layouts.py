@@ -209,6 +209,19 @@ def test_equal_job_names_and_repeated_namespaces_divide_nothing():
     assert len({manifest.ref for manifest in cluster.manifests}) == len(cluster.manifests) == 6
 
 
+def test_a_namespace_with_two_sets_of_labels_is_in_doubt_and_divides_nothing():
+    files = {
+        "app/all.yaml": document("v1", "Namespace", "team") + job(),
+        "platform/all.yaml": document("v1", "Namespace", "team", labels={"tier": "gold"}) + queues(),
+    }
+    (cluster,) = clusters_of(files).values()
+
+    assert kinds.NAMESPACE not in [manifest.ref.kind for manifest in cluster.manifests]
+    assert cluster.coverage.doubt(Ref(kinds.NAMESPACE, "team")) == (
+        "Namespace team has rival definitions in app/all.yaml and platform/all.yaml"
+    )
+
+
 @pytest.mark.parametrize(
     ("file", "labels", "counts"),
     [

@@ -105,6 +105,6 @@ def read_out_of_reach(shelf: Shelf, path: str, what: str) -> Harvest | None:
 def _names_in(content: bytes) -> frozenset[str] | None:
     """The names of the objects in a text, if each is written out."""
     names = _EMBEDDED_NAME.findall(content)
-    if len(names) < content.count(b"apiVersion") or not all(map(_LITERAL_NAME.fullmatch, names)):
+    if not all(map(_LITERAL_NAME.fullmatch, names)):
         return None
     return frozenset(name.decode().rstrip("}") for name in names) or None

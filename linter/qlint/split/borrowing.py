@@ -7,7 +7,6 @@ from functools import partial
 from qlint.core import kinds
 from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
-from qlint.core.wording import listed
 from qlint.split.definitions import (
     ANY,
     GROUPS,
@@ -16,8 +15,9 @@ from qlint.split.definitions import (
     QUEUES,
     SETTINGS,
     VOLCANO_SETTINGS,
-    agree,
+    all_agree,
     key_of,
+    rivalry,
     title_of,
 )
 from qlint.split.directory import Directory
@@ -145,9 +145,11 @@ class Borrower:
         if not offers and withheld_by and not quietly:
             place = path_of(withheld_by.place)
             self.doubts[ref] = f"{title_of(ref)} is defined only in {place}, which looks like another cluster"
-        disputed = [key for key, rivals in offers.items() if key not in self._has and not _agree(rivals)]
+        disputed = [
+            key for key, rivals in offers.items() if key not in self._has and not all_agree(rivals.values())
+        ]
         for key in disputed:
-            self.doubts[key] = f"{title_of(key)} has rival definitions in {_listed(offers[key])}"
+            self.doubts[key] = rivalry(key, (path_of(part.place) for part in offers[key]))
         # Half of one cluster's settings would be worse than none.
         if not (disputed and ref.kind == SETTINGS):
             for key, rivals in offers.items():
@@ -165,12 +167,3 @@ class Borrower:
         self._pending.extend((copy, part) for part, copy in copies.items())
         if len(copies) == 1 or key.kind in QUEUES:
             self._related.update(dict.fromkeys(copies))
-
-
-def _agree(rivals: dict[Part, Manifest]) -> bool:
-    first, *others = rivals.values()
-    return all(agree(first, other) for other in others)
-
-
-def _listed(parts: Iterable[Part]) -> str:
-    return listed((path_of(part.place) for part in parts), most=3)

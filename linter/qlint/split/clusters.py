@@ -1,23 +1,20 @@
 """From documents to clusters."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from qlint.core.cluster import Cluster
 from qlint.core.inputs import Inputs, Skipped
-from qlint.core.manifests import Manifest, Ref, identify
+from qlint.core.manifests import Manifest, identify
 from qlint.core.options import NamedCluster, Options
-from qlint.core.settings import Settings
+from qlint.split.assembly import Assembly
 from qlint.split.context import Context, told_apart
-from qlint.split.coverage import InputCoverage
-from qlint.split.definitions import GENERAL_SUPPORT
 from qlint.split.groups import Group, divide, whole
 from qlint.split.nodes import without_stray_nodes
 from qlint.split.parts import Leaves, Rivalries
 from qlint.split.places import Place, leaf_of, outwards, place_of
-from qlint.split.runtime import runtime_manifests
 from qlint.split.selection import chosen_names
 
 
@@ -44,7 +41,7 @@ def split(
     else:
         groups = list(_find_groups(leaves, inputs, options))
     leaf_by_manifest = {manifest: leaf for leaf, manifests in leaves.items() for manifest in manifests}
-    assembly = _Assembly(settings, options, Context(context), leaf_by_manifest, guessed=named is None)
+    assembly = Assembly(settings, options, Context(context), leaf_by_manifest, guessed=named is None)
     clusters = [assembly.cluster(group, [*skipped, *context_inputs.skipped]) for group, skipped in groups]
     clusters.sort(key=lambda cluster: cluster.name)
     if named or not options.only_clusters:
@@ -80,52 +77,3 @@ def _innermost(folders: Collection[Place], place: Place) -> Place:
 def _concerns(skipped: Skipped, group: Group) -> bool:
     part = _innermost(group.foreign, place_of(skipped.path))
     return part not in group.foreign or part in group.places
-
-
-class _Assembly:
-    """Turns a group into a cluster: adds what exists elsewhere, and says what its absences prove."""
-
-    def __init__(
-        self,
-        settings: Settings,
-        options: Options,
-        context: Context,
-        leaves: Mapping[Manifest, Place],
-        *,
-        guessed: bool,
-    ) -> None:
-        self._settings = settings
-        self._runtime_objects = options.runtime_objects
-        self._context = context
-        self._leaves = leaves
-        self._keeps_copies_apart = guessed and settings.scope != "complete"
-
-    def cluster(self, group: Group, skipped: Sequence[Skipped]) -> Cluster:
-        folders = {}
-        for manifest, leaf in self._members(group):
-            folders[manifest] = leaf[:-1]
-        for manifest in group.borrowed:
-            folders[replace(manifest, context=True, borrowed=True)] = self._leaves[manifest][:-1]
-        own = sorted(folders, key=lambda manifest: manifest.order)
-        context, overridden, disputed = self._context.beside(own)
-        manifests = [*context, *own]
-        manifests[:0] = runtime_manifests(manifests, self._runtime_objects)
-        coverage = InputCoverage(
-            self._settings.scope,
-            manifests,
-            folders=folders,
-            left_out={**disputed, **group.left_out},
-            skipped=skipped,
-            runtime_objects=self._runtime_objects,
-        )
-        return Cluster(group.name, manifests, self._settings, coverage, overridden)
-
-    def _members(self, group: Group) -> Iterator[tuple[Manifest, Place]]:
-        """Files that are applied one by one may repeat a Namespace, or give two jobs one name."""
-        first_in: dict[Ref, Place] = {}
-        for manifest in group.members:
-            leaf = self._leaves[manifest]
-            if not self._keeps_copies_apart or first_in.setdefault(manifest.ref, leaf) == leaf:
-                yield manifest, leaf
-            elif manifest.ref.kind not in GENERAL_SUPPORT:
-                yield replace(manifest, ref=manifest.ref._replace(serial=manifest.order + 1)), leaf

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from qlint.core.documents import Document
 from qlint.core.manifests import Manifest, Ref
-from qlint.core.wording import listed
-from qlint.split.definitions import agree, key_of, title_of
+from qlint.split.definitions import all_agree, key_of, rivalry
 from qlint.split.places import contains, leaf_of, place_of
 
 
@@ -17,12 +16,11 @@ class Context:
             copies[key_of(manifest) or manifest.ref].append(manifest)
         self._agreed: dict[Ref, Manifest] = {}
         self._disputed: dict[Ref, str] = {}
-        for key, (first, *others) in copies.items():
-            if all(agree(first, other) for other in others):
-                self._agreed[key] = first
+        for key, rivals in copies.items():
+            if all_agree(rivals):
+                self._agreed[key] = rivals[0]
             else:
-                files = listed(dict.fromkeys(each.origin.file for each in (first, *others)), most=3)
-                self._disputed[key] = f"{title_of(key)} has rival definitions in {files}"
+                self._disputed[key] = rivalry(key, (each.origin.file for each in rivals))
 
     def beside(
         self, own: Sequence[Manifest]

@@ -1,9 +1,14 @@
 """What a document defines, and what a second definition of the same thing says about the two."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 from qlint.core import kinds
+from qlint.core.documents import Data
 from qlint.core.fields import map_at, text_at
 from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.core.wording import listed
 
 ANY = "*"
 """In a key that is looked up: every name, or every namespace."""
@@ -96,11 +101,17 @@ def marks_a_cluster(key: Ref) -> bool:
     return key.kind == SETTINGS or (key.kind in QUEUES and key.namespace != UNSET_NAMESPACE)
 
 
-def agree(one: Manifest, other: Manifest) -> bool:
+def all_agree(copies: Iterable[Manifest]) -> bool:
     """Whether a scheduler would see no difference between them."""
-    if one.labels != other.labels:
-        return False
-    return {**one.data, "metadata": None} == {**other.data, "metadata": None}
+    return all(_substance(one) == _substance(other) for one, other in pairwise(copies))
+
+
+def _substance(manifest: Manifest) -> Data:
+    return {**manifest.data, "metadata": manifest.labels}
+
+
+def rivalry(key: Ref, places: Iterable[str]) -> str:
+    return f"{title_of(key)} has rival definitions in {listed(dict.fromkeys(places), most=3)}"
 
 
 def title_of(key: Ref) -> str:

@@ -13,7 +13,7 @@ from qlint.split.definitions import (
     GENERAL_SUPPORT,
     KUEUE_SETTINGS,
     QUEUE_SUPPORT,
-    agree,
+    all_agree,
     key_of,
     marks_a_cluster,
 )
@@ -62,9 +62,7 @@ class Rivalries:
                 if key := key_of(manifest):
                     self._definers[key][leaf] = manifest
         self.contested = {
-            key: definers
-            for key, definers in self._definers.items()
-            if len(definers) > 1 and not (key.kind in GENERAL_SUPPORT and _all_agree(definers.values()))
+            key: definers for key, definers in self._definers.items() if _is_contested(key, definers)
         }
         self.marks = {key for key, definers in self.contested.items() if _shows_clusters(key, definers)}
 
@@ -96,14 +94,17 @@ class Rivalries:
                 yield folder
 
 
-def _all_agree(manifests: Iterable[Manifest]) -> bool:
-    return all(agree(one, other) for one, other in pairwise(manifests))
+def _is_contested(key: Ref, definers: Mapping[Place, Manifest]) -> bool:
+    # Each application brings the Namespace that it needs, with the labels that it cares about.
+    if len(definers) == 1 or key.kind == kinds.NAMESPACE:
+        return False
+    return key.kind not in GENERAL_SUPPORT or not all_agree(definers.values())
 
 
 def _shows_clusters(key: Ref, definers: Mapping[Place, Manifest]) -> bool:
     if key.kind in QUEUE_SUPPORT:
         # Teams copy a flavor into their folders. Roots that share one are overlays of one base.
-        return not _all_agree(definers.values()) or all(map(is_rendered, definers))
+        return not all_agree(definers.values()) or all(map(is_rendered, definers))
     return marks_a_cluster(key)
 
 
