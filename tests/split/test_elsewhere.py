@@ -43,6 +43,12 @@ def test_a_job_between_rivals_is_unknown():
     assert errors_of(report) == []
 
 
+def test_a_misspelt_queue_is_an_error_in_a_folder_of_its_own():
+    files = {"infra/a/q.yaml": queues(64), "infra/b/q.yaml": queues(2), "apps/x/j.yaml": job(queue="mian")}
+
+    assert errors_of(check_text(files, scope="auto")) == [("queue-missing", "apps/x/j.yaml")]
+
+
 def test_a_fault_in_a_borrowed_queue_is_one_finding_that_names_the_job():
     broken = flavor() + cluster_queue(flavors=["cpus"]) + local_queue()
     files = {"a/q.yaml": broken, "b/q.yaml": broken, "jobs/j.yaml": job()}

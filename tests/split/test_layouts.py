@@ -91,14 +91,20 @@ def test_folders_pair_up_by_a_word_in_their_paths():
     files = {
         "platform/prod/queues.yaml": queues(64),
         "platform/dev/queues.yaml": queues(2),
-        "apps/prod/all.yaml": local_queue("app") + job(queue="app"),
+        "apps/production/all.yaml": local_queue("app") + job(queue="app"),
         "apps/dev/all.yaml": local_queue("app") + job(queue="app"),
     }
 
     assert layout_of(files) == {
         "platform/dev": {"platform/dev/queues.yaml", "apps/dev/all.yaml"},
-        "platform/prod": {"platform/prod/queues.yaml", "apps/prod/all.yaml"},
+        "platform/prod": {"platform/prod/queues.yaml", "apps/production/all.yaml"},
     }
+
+
+def test_a_folder_without_rivals_is_divided_by_the_rivals_names():
+    layout = layout_of({**TWO_CLUSTERS, "apps/prod/job.yaml": job(), "apps/dev/job.yaml": job("trial")})
+
+    assert layout == {name: {f"{name}/queues.yaml", f"apps/{name}/job.yaml"} for name in ("dev", "prod")}
 
 
 def test_equally_near_rivals_that_disagree_are_left_out():

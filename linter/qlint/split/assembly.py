@@ -14,7 +14,7 @@ from qlint.split.context import Context
 from qlint.split.coverage import InputCoverage
 from qlint.split.definitions import GENERAL_SUPPORT, all_agree, rivalry
 from qlint.split.groups import Group
-from qlint.split.places import Place
+from qlint.split.places import Place, is_rendered
 from qlint.split.runtime import runtime_manifests
 
 
@@ -33,11 +33,11 @@ class Assembly:
         self._runtime_objects = options.runtime_objects
         self._context = context
         self._leaves = leaves
-        self._later_wins = not guessed or settings.scope == "complete"
+        self._guessed = guessed
 
     def cluster(self, group: Group, skipped: Sequence[Skipped]) -> Cluster:
         folders = {manifest: self._leaves[manifest][:-1] for manifest in group.members}
-        left_out = {} if self._later_wins else self._settle_copies(folders)
+        left_out = self._settle_copies(folders) if self._guessed else {}
         for manifest in group.borrowed:
             folders[replace(manifest, context=True, borrowed=True)] = self._leaves[manifest][:-1]
         own = sorted(folders, key=lambda manifest: manifest.order)
@@ -60,7 +60,7 @@ class Assembly:
         later: dict[Ref, list[Manifest]] = defaultdict(list)
         for manifest in members:
             first = firsts.setdefault(manifest.ref, manifest)
-            if first is not manifest and self._leaves[first] != self._leaves[manifest]:
+            if first is not manifest and self._are_alternatives(self._leaves[first], self._leaves[manifest]):
                 later[manifest.ref].append(manifest)
         left_out = {}
         for ref, copies in later.items():
@@ -72,3 +72,8 @@ class Assembly:
                 del members[firsts[ref]]
                 left_out[ref] = rivalry(ref, (each.origin.file for each in (firsts[ref], *copies)))
         return left_out
+
+    def _are_alternatives(self, one: Place, other: Place) -> bool:
+        """If not, the later definition replaces the earlier."""
+        both_roots = is_rendered(one) and is_rendered(other)
+        return one != other and (both_roots or self._settings.scope != "complete")

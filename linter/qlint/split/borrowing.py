@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from qlint.core import kinds
-from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.split.definitions import (
     ANY,
@@ -16,13 +15,14 @@ from qlint.split.definitions import (
     SETTINGS,
     VOLCANO_SETTINGS,
     all_agree,
+    is_distinctive,
     key_of,
     rivalry,
     title_of,
 )
 from qlint.split.directory import Directory
 from qlint.split.parts import Part
-from qlint.split.places import contains, path_of
+from qlint.split.places import are_namesakes, contains, path_of
 from qlint.split.references import named_by, parent_of
 
 _Wanted = dict[Ref, dict[Part, None]]
@@ -89,14 +89,15 @@ class Borrower:
         for ref, seekers in list(self._missing.items()):
             heading = Ref(ref.kind, ANY, ref.namespace)
             if ref.kind not in GROUPS and heading not in self._asked:
-                supplies = partial(self._supplies, ref.kind, next(iter(seekers)))
+                supplies = partial(self._supplies, ref, next(iter(seekers)))
                 self._borrow(heading, seekers, supplies, quietly=True)
 
-    def _supplies(self, kind: Kind, seeker: Part, other: Part) -> bool:
-        """A part next door supplies a kind unless it uses its objects of that kind itself."""
-        if other in self._related:
+    def _supplies(self, ref: Ref, seeker: Part, other: Part) -> bool:
+        """A part nearby supplies a kind unless it uses its objects of that kind itself."""
+        if other in self._related or are_namesakes(seeker.place, other.place):
             return True
-        return contains(other.place[:-1], seeker.place) and all(name.kind != kind for name in other.names)
+        nearby = is_distinctive(ref.namespace) or contains(other.place[:-1], seeker.place)
+        return nearby and all(name.kind != ref.kind for name in other.names)
 
     def _borrow_surroundings(self) -> None:
         """What applies without being named. It is looked up from where the queues are."""

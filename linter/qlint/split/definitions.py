@@ -101,6 +101,11 @@ def marks_a_cluster(key: Ref) -> bool:
     return key.kind == SETTINGS or (key.kind in QUEUES and key.namespace != UNSET_NAMESPACE)
 
 
+def is_distinctive(namespace: str) -> bool:
+    """Whether two folders that use this namespace probably mean the same one."""
+    return namespace not in ("", "default", UNSET_NAMESPACE)
+
+
 def all_agree(copies: Iterable[Manifest]) -> bool:
     """Whether a scheduler would see no difference between them."""
     return all(_substance(one) == _substance(other) for one, other in pairwise(copies))

@@ -10,7 +10,7 @@ from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.split.definitions import ANY, NAMESPACE_POLICIES, QUEUE_SUPPORT, SETTINGS
 from qlint.split.parts import Part
-from qlint.split.places import Place, outwards, words_of
+from qlint.split.places import Place, are_namesakes, outwards, words_of
 from qlint.split.references import parent_of
 
 _BUILT_IN_QUEUE = Ref(kinds.QUEUE, "default")
@@ -84,7 +84,7 @@ class Directory:
         if part.marks and self._has_nearer_rival(seeker, part):
             return True
         both_whole = kind in QUEUE_SUPPORT and kind in seeker.kinds and seeker.has_queues and part.has_queues
-        return both_whole and not _alike(seeker, part)
+        return both_whole and not are_namesakes(seeker.place, part.place)
 
     def _has_nearer_rival(self, seeker: Part, part: Part) -> bool:
         mark = min(part.marks)
@@ -104,13 +104,6 @@ def _headings(key: Ref) -> list[Ref]:
         return [key, Ref(SETTINGS, key.name, ANY)]
     whole_kind = Ref(key.kind, ANY, key.namespace)
     return [key, whole_kind, key._replace(namespace=ANY)] if key.namespace else [key, whole_kind]
-
-
-def _alike(seeker: Part, part: Part) -> bool:
-    """Whether their paths share a word after they have parted, as `apps/prod` and `platform/prod` do."""
-    depth = next((n for n, (a, b) in enumerate(zip(seeker.place, part.place, strict=False)) if a != b), 0)
-    mine, theirs = seeker.place[depth + 1 :], part.place[depth + 1 :]
-    return not words_of(mine).isdisjoint(words_of(theirs))
 
 
 def _most_alike(seeker: Part, parts: list[Part]) -> list[Part]:

@@ -17,7 +17,7 @@ from qlint.split.definitions import (
     key_of,
     marks_a_cluster,
 )
-from qlint.split.places import Place, around, contains, is_rendered, outwards
+from qlint.split.places import Place, around, contains, is_rendered, outwards, words_of
 from qlint.split.references import named_by
 
 Leaves = Mapping[Place, Sequence[Manifest]]
@@ -56,6 +56,7 @@ class Rivalries:
     """Which files and roots define the same thing."""
 
     def __init__(self, leaves: Leaves) -> None:
+        self._leaves = leaves
         self._definers: dict[Ref, dict[Place, Manifest]] = defaultdict(dict)
         for leaf, manifests in leaves.items():
             for manifest in manifests:
@@ -78,7 +79,23 @@ class Rivalries:
                 torn.update(outwards(around(pair)))
         for folder in self._installations():
             torn.update(outwards(folder[:-1]))
-        return torn
+        return torn.union(*map(outwards, self._beside_namesakes(torn))) if self.marks else torn
+
+    def _beside_namesakes(self, torn: Container[Place]) -> set[Place]:
+        """Where `prod` and `dev` are rivals, `apps` is divided too if it has a `prod` or a `dev`."""
+        words: set[str] = set()
+        for key in self.marks:
+            for one, other in pairwise(sorted(self.contested[key])):
+                depth = len(around((one, other)))
+                words |= words_of(one[depth : depth + 1]) ^ words_of(other[depth : depth + 1])
+        rivals = {_part_place(leaf, torn) for definers in self.contested.values() for leaf in definers}
+        return {
+            leaf[:depth]
+            for leaf in self._leaves
+            if _part_place(leaf, torn) not in rivals
+            for depth in range(len(leaf) - 1)
+            if not words.isdisjoint(words_of(leaf[depth : depth + 1]))
+        }
 
     def _installations(self) -> Iterable[Place]:
         """Folders with Kueue's settings and flavors of their own, where there are other flavors too."""
@@ -108,11 +125,15 @@ def _shows_clusters(key: Ref, definers: Mapping[Place, Manifest]) -> bool:
     return marks_a_cluster(key)
 
 
+def _part_place(leaf: Place, torn: Container[Place]) -> Place:
+    return next((leaf[:depth] for depth in range(len(leaf)) if leaf[:depth] not in torn), leaf)
+
+
 def cut_into_parts(leaves: Leaves, rivalries: Rivalries, torn: Container[Place]) -> list[Part]:
     parts: dict[Place, Part] = {}
     part_at: dict[Place, Part] = {}
     for leaf, manifests in leaves.items():
-        place = next((leaf[:depth] for depth in range(len(leaf)) if leaf[:depth] not in torn), leaf)
+        place = _part_place(leaf, torn)
         if place not in parts:
             parts[place] = Part(place, is_leaf=place == leaf)
         part_at[leaf] = parts[place]

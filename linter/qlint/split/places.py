@@ -14,6 +14,7 @@ _RENDERED = ""
 """The last step of all that a root renders. So a root is like one file in its own folder."""
 
 _WORD = re.compile(r"[a-z][a-z0-9]*")
+_SHORT_FORMS = {"production": "prod", "prd": "prod", "development": "dev", "staging": "stage", "stg": "stage"}
 _COMMON_WORDS = frozenset(
     {"base", "cluster", "clusters", "config", "job", "jobs", "json", "k8s", "kueue", "manifests"}
     | {"overlays", "queue", "queues", "volcano", "yaml", "yml"}
@@ -62,4 +63,11 @@ def around(places: Iterable[Place]) -> Place:
 @lru_cache(maxsize=4096)
 def words_of(place: Place) -> frozenset[str]:
     """The words of a path that may tell one cluster from another, such as `prod`."""
-    return frozenset(_WORD.findall("/".join(place).lower())) - _COMMON_WORDS
+    words = _WORD.findall("/".join(place).lower())
+    return frozenset(_SHORT_FORMS.get(word, word) for word in words) - _COMMON_WORDS
+
+
+def are_namesakes(one: Place, other: Place) -> bool:
+    """Whether two paths share a word after they have parted, as `apps/prod` and `platform/prod` do."""
+    parted = len(around((one, other))) + 1
+    return not words_of(one[parted:]).isdisjoint(words_of(other[parted:]))

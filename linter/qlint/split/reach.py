@@ -6,8 +6,9 @@ from functools import cached_property
 
 from qlint.core import kinds
 from qlint.core.kinds import Kind
-from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.core.manifests import Manifest, Ref
 from qlint.core.nearest import is_misspelling
+from qlint.split.definitions import is_distinctive
 from qlint.split.places import Place, around, contains
 from qlint.split.references import named_by
 
@@ -30,7 +31,7 @@ class Reach:
         """`held` are the objects of the same kind and namespace. There is at least one."""
         if ref.kind in _PROVIDED_BY_PLATFORMS or ref == _OPENSHIFT_AI_QUEUE:
             return is_slip(ref, held)
-        if ref.namespace not in ("", "default", UNSET_NAMESPACE):
+        if is_distinctive(ref.namespace):
             return True
         if (ref.kind, ref.namespace) not in self._reaches:
             self._reaches[ref.kind, ref.namespace] = self._reach_of(held)
