@@ -52,6 +52,7 @@ _SIGNS = {
     b"workloadRef": rb"workloadRef[\s\S]{0,200}?\bpodGroup\b",
     b"codeflare": rb"workload\.codeflare\.dev/",
     b"vc-": rb"vc-(?:scheduler|webhook-manager|controller-manager)\b",
+    b"namespacequeues": rb"\bnamespacequeues\b",
     b"_enable": rb"namespace_queue_enable",
     b"scheduler_config": rb"scheduler_config_override",
 }

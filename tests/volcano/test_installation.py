@@ -1,11 +1,9 @@
 """Settings from Deployments, the scheduler's ConfigMap, the chart's values and the user."""
 
+import json
+
 import pytest
 
-from qlint.core.cluster import Cluster
-from qlint.core.documents import Document
-from qlint.core.manifests import identify
-from qlint.volcano.installation import read_installation
 from qlint_rules.volcano._examples import (
     GATE,
     SHARED_QUEUE,
@@ -22,11 +20,12 @@ NESTED = queue("research", "capability: {cpu: 8}") + queue("vision", "parent: re
 ABOVE_PARENT = NESTED + job("queue: vision", cpu=9)
 
 
+def chart_values(**custom):
+    return {"volcano/values.yaml": json.dumps({"custom": {"scheduler_config_override": "", **custom}})}
+
+
 def installed_by(**custom):
-    cluster = analyse_text(queue("research")).cluster
-    data = {"apiVersion": "qlint/v1", "kind": "HelmValues", "chart": "volcano", "values": {"custom": custom}}
-    values = identify(Document(data, cluster.manifests[0].origin), 0, "")
-    return read_installation(Cluster(".", [values], cluster.settings, cluster.coverage))
+    return analyse_text(chart_values(**custom) | {"queues.yaml": NESTED}).volcano.model.installation
 
 
 def test_the_chart_has_the_gate_off_and_proportion():
@@ -45,6 +44,15 @@ def test_one_value_turns_namespace_queues_on():
     assert installation.config.queue_plugin == "hierarchical-capacity"
     assert (installation.admission_depth, installation.controller_depth) == (7, 7)
     assert installation.webhooks == {"/jobs/validate", "/namespacequeues/validate"}
+
+
+@pytest.mark.parametrize(
+    ("custom", "severity"), [({}, "warning"), ({"namespace_queue_enable": False}, "error")]
+)
+def test_a_loose_values_file_proves_the_gate_off_only_by_saying_so(custom, severity):
+    files = chart_values(**custom) | {"queues.yaml": SHARED_QUEUE + TENANT_QUEUE}
+
+    assert only("volcano-feature-gate-off", files, scope="auto").severity == severity
 
 
 def test_an_override_beats_the_charts_configuration():

@@ -23,7 +23,8 @@ def test_a_chain_that_is_too_deep_is_shown_whole():
     error = only_error(SHARED_QUEUE + namespace_queue("l1", "parent: cluster/research") + "".join(levels))
 
     assert error.message == (
-        "NamespaceQueue lab/l6 is refused: l1 -> l2 -> l3 -> l4 -> l5 -> l6 is 6 levels deep, and the limit is 5"
+        "NamespaceQueue lab/l6 is refused: l1 -> l2 -> l3 -> l4 -> l5 -> l6 "
+        "is 6 levels deep, and the limit is 5"
     )
     assert error.affects == ("NamespaceQueue/lab/l7",)
 
@@ -57,8 +58,8 @@ def test_a_sum_names_the_culprit_the_victims_and_each_share():
     )
 
     assert error.message == (
-        "NamespaceQueue web/serve brings the total deserved below Queue research to 11 cpu, and the parent has 10; "
-        "that stops lab/train and web/serve"
+        "NamespaceQueue web/serve brings the total deserved below Queue research to 11 cpu, "
+        "and the parent has 10; that stops lab/train and web/serve"
     )
     assert error.notes == ("the shares: lab/train 6 and web/serve 5",)
     assert fixes_of(error) == [

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from qlint.core import kinds
 from qlint.core.cluster import Cluster
-from qlint.core.documents import Document, KeyPath
+from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import map_at, text_at
 from qlint.core.manifests import Manifest
 from qlint.core.settings import Settings
@@ -41,13 +41,14 @@ class ConfigFile(Struct, frozen=True, eq=False):
 
     manifest: Manifest
     path: KeyPath
-    document: Document | None
+    text: str
+    data: Data | None
     """`None` if it is not a YAML map."""
     written: SchedulerConfig
 
     @property
     def loads(self) -> bool:
-        return bool(self.document) and not self.written.unknown_actions and not self.written.conflicting_drf
+        return self.data is not None and not self.written.unknown_actions and not self.written.conflicting_drf
 
 
 class Installation(Struct, frozen=True, kw_only=True):
@@ -64,6 +65,8 @@ class Installation(Struct, frozen=True, kw_only=True):
     config: SchedulerConfig
     config_file: ConfigFile | None
     config_assumed: bool
+    gate_doubt: str | None = None
+    """Set where only a values file's silence says that the gate is off."""
     dispute: str | None = None
     """Set where the inputs hold rival configurations."""
 
@@ -90,21 +93,32 @@ def read_installation(cluster: Cluster) -> Installation:
         files = _config_at(chart, (*CHART_VALUES, "scheduler_config_override")) + files
         stock = stock if map_at(chart.data, *CHART_VALUES).get("namespace_queue_enable") else CHART
     installation = _install(cluster.settings, components, files[-1] if files else None, stock, bool(chart))
+    if chart and installation.ungated and _may_be_overridden(chart, cluster.settings):
+        return replace(
+            installation, gate_doubt="custom.namespace_queue_enable may be set outside these values"
+        )
     if installation.config_assumed and (dispute := cluster.coverage.dispute(kinds.CONFIG_MAP)):
         # Only a queue's own capability binds under all of them.
         return replace(installation, config=CHART, dispute=dispute)
     return installation
 
 
+def _may_be_overridden(chart: Manifest, settings: Settings) -> bool:
+    """Values that come with no chart version are a loose file, to which `--set` may add."""
+    silent = "namespace_queue_enable" not in map_at(chart.data, *CHART_VALUES)
+    decided = settings.scope == "complete" or settings.volcano_namespace_queues is not None
+    return silent and not decided and not chart.data.get("version")
+
+
 def _config_at(manifest: Manifest, path: KeyPath) -> list[ConfigFile]:
     text = text_at(manifest.data, *path)
     if not text:
         return []
-    document = next(iter(parse_text(text, manifest.origin.file)), None)
-    written = parse_config(document.data if document else {})
-    if has_placeholder(text) and (not document or any(map(has_placeholder, written.actions))):
+    data = next((document.data for document in parse_text(text, manifest.origin.file)), None)
+    written = parse_config(data or {})
+    if has_placeholder(text) and (data is None or any(map(has_placeholder, written.actions))):
         return []
-    return [ConfigFile(manifest, path, document, written)]
+    return [ConfigFile(manifest, path, text, data, written)]
 
 
 def _install(

@@ -17,6 +17,7 @@ from qlint.volcano.causes import (
     Ruling,
     SchedulingHalted,
     TooFewPods,
+    WorkloadInvalid,
     weigh,
 )
 from qlint.volcano.gang import Gang, Members
@@ -48,6 +49,8 @@ class Scheduler:
         elsewhere = bool(gang.foreign) and not gang.members and not gang.late
         if elsewhere and gang.form == "pod-group":
             return Outcome(gang.manifest, "unmanaged")
+        if invalid := tuple(hold for hold in gang.holds if isinstance(hold, WorkloadInvalid)):
+            return Outcome(gang.manifest, "blocked", invalid)
         room = self.state.rooms.of(queue)
         obstacles = list(self._enqueue_faults(gang, queue, room))
         if not elsewhere and not weigh(obstacles).failed:

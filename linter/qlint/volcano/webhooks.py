@@ -96,9 +96,9 @@ def gate_off(installation: Installation, program: Program, user: Manifest) -> Ga
     if component and not component.namespace_queues:
         flag = component.flag("feature-gates")
         subject, path = component.manifest, flag.path if flag else component.path
-    return GateOff(
-        subject=subject, path=path, program=program, detail="the NamespaceQueue feature gate is off"
-    )
+    detail = "the NamespaceQueue feature gate is off"
+    doubt = installation.gate_doubt if subject.ref.kind == kinds.HELM_VALUES else None
+    return GateOff(subject=subject, path=path, program=program, detail=detail, doubt=doubt)
 
 
 def _pod_group_faults(group: Manifest) -> Iterator[Refusal]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from qlint.core.documents import KeyPath
+from qlint.core.documents import KeyPath, Part
 from qlint.core.fields import value_at
 from qlint.core.manifests import Manifest
 from qlint.core.unknown import Count
 from qlint.kube.quantities import format_quantity
 from qlint.plugin import Analysis, Mark, SetValue
+from qlint.volcano.installation import ConfigFile
 from qlint.volcano.queues import Bound, Queue, bound_path
 
 PROGRAMS = {"admission": "admission service", "controllers": "controller manager", "scheduler": "scheduler"}
@@ -34,6 +35,11 @@ def chain(names: Sequence[str]) -> str:
 def bound_mark(queue: Queue, bound: Bound, resource: str, label: str) -> list[Mark]:
     """None for a queue that no manifest declares."""
     return [Mark(queue.declared, bound_path(bound, resource), label)] if queue.declared else []
+
+
+def config_mark(file: ConfigFile, path: KeyPath, label: str, part: Part = "value") -> Mark:
+    """`path` lies within the text of the scheduler's configuration."""
+    return Mark(file.manifest, (*file.path, *path), label, part)
 
 
 def set_bound(queue: Queue, bound: Bound, resource: str, number: int) -> SetValue:

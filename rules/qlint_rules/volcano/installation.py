@@ -12,7 +12,6 @@ from qlint.volcano.causes import GateOff
 from qlint.volcano.installation import Installation
 from qlint.volcano.names import ROOT
 from qlint.volcano.queues import bound_path
-from qlint_rules.volcano._config_text import config_mark
 from qlint_rules.volcano._examples import (
     GATE,
     SHARED_QUEUE,
@@ -21,7 +20,7 @@ from qlint_rules.volcano._examples import (
     queue,
     scheduler_config,
 )
-from qlint_rules.volcano._wording import PROGRAMS, stored_queues
+from qlint_rules.volcano._wording import PROGRAMS, config_mark, stored_queues
 
 _WITHOUT_GATE = {
     "admission": "it refuses NamespaceQueues and references to them",
@@ -50,10 +49,13 @@ def feature_gate_off(analysis: Analysis) -> Iterator[Problem]:
     installation = analysis.volcano.model.installation
     reported = set()
     for cause, affected in analysis.causes(GateOff):
+        # In doubt all three programs get their turn, for one line of the values.
+        if reported and cause.doubt:
+            continue
         reported.add(cause.program)
         at = Mark(cause.subject, cause.path, "needs the feature gate")
         fixes = partial(_gate_fixes, installation)
-        yield Problem(_gate_message(cause.program), at, affects=affected, proposals=fixes)
+        yield Problem(_gate_message(cause.program), at, affects=affected, doubt=cause.doubt, proposals=fixes)
     scheduler = installation.components.get("scheduler")
     if scheduler and "scheduler" in installation.ungated and not reported:
         idle = [each.manifest for each in stored_queues(analysis) if each.is_local]

@@ -12,9 +12,8 @@ from qlint.plugin import Analysis, Problem, Proposal, SetValue, rule
 from qlint.volcano.causes import ActionMissing
 from qlint.volcano.installation import ConfigFile
 from qlint.volcano.scheduler_config import ACTIONS, Plugin
-from qlint_rules.volcano._config_text import config_mark, config_text
 from qlint_rules.volcano._examples import job, scheduler_config
-from qlint_rules.volcano._wording import did_you_mean
+from qlint_rules.volcano._wording import config_mark, did_you_mean
 
 _DROPPED = "so the scheduler drops its whole configuration, and runs the built-in one with proportion"
 _SECTIONS = ("actions", "tiers", "configurations", "metrics")
@@ -49,7 +48,7 @@ def config_invalid(analysis: Analysis) -> Iterator[Problem]:
     file = analysis.volcano.model.installation.config_file
     if file is None or file.loads:
         return
-    if file.document is None:
+    if file.data is None:
         yield Problem(
             f"{file.path[-1]} is not a YAML map, {_DROPPED}", config_mark(file, (), "cannot be read")
         )
@@ -73,7 +72,7 @@ def config_invalid(analysis: Analysis) -> Iterator[Problem]:
 
 def _rewording(file: ConfigFile, word: str, meant: str | None) -> Iterator[Proposal]:
     if word and meant:
-        text = re.sub(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])", meant, config_text(file))
+        text = re.sub(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])", meant, file.text)
         yield Proposal(f"write {meant}", (SetValue(file.manifest, file.path, text),))
 
 
@@ -92,9 +91,9 @@ Ignore this for a plugin of a custom build.""",
 )
 def config_ignored(analysis: Analysis) -> Iterator[Problem]:
     file = analysis.volcano.model.installation.config_file
-    if file is None or file.document is None:
+    if file is None or file.data is None:
         return
-    yield from _unknown_keys(file, file.document.data, (), _SECTIONS, "its configuration")
+    yield from _unknown_keys(file, file.data, (), _SECTIONS, "its configuration")
     for tier in file.written.tiers:
         for plugin in tier:
             yield from _plugin_problems(file, plugin)
@@ -162,5 +161,5 @@ def action_missing(analysis: Analysis) -> Iterator[Problem]:
 
 def _with_action(file: ConfigFile, action: str) -> Iterator[Proposal]:
     actions = ", ".join(sorted({*file.written.actions, action}, key=ACTIONS.index))
-    text = re.sub(r"(?m)^actions:.*$", f'actions: "{actions}"', config_text(file))
+    text = re.sub(r"(?m)^actions:.*$", f'actions: "{actions}"', file.text)
     yield Proposal(f"add the {action} action", (SetValue(file.manifest, file.path, text),))
