@@ -19,7 +19,7 @@ from tests.kueue_workloads.objects import (
     template,
     text_of,
 )
-from tests.support import analyse_text
+from tests.support import check_text
 
 SETTINGS = configuration("pod", manageJobsWithoutQueueName=True)
 
@@ -146,9 +146,10 @@ def test_rival_settings_leave_a_job_unknown():
         "b/config.yaml": text_of([configuration("pod")]),
         "jobs/job.yaml": text_of([job()]),
     }
-    analysis = analyse_text(files, scope="auto")
 
-    assert [one.verdict for one in analysis.outcomes.values()] == ["unknown"]
+    (row,) = check_text(files, scope="auto").verdicts
+
+    assert (row.verdict, "rival definitions" in row.reason) == ("unknown", True)
 
 
 OLD_COHORT = kueue("Cohort", "campus", {}, "v1alpha1")

@@ -80,7 +80,8 @@ def test_a_label_on_the_cron_job_itself_does_nothing():
     found = finding("label-misplaced", *QUEUES, cron_job(labels=QUEUED))
 
     assert found.message == (
-        "CronJob ml/work has queue-name on itself, where Kueue reads it on its jobTemplate, so it is not queued"
+        "CronJob ml/work has queue-name on itself,"
+        " where Kueue reads it on its jobTemplate, so it is not queued"
     )
     assert fixes(found) == ["move queue-name to spec.jobTemplate.metadata.labels"]
 

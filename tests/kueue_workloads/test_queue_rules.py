@@ -238,7 +238,8 @@ def test_a_flavor_that_tolerates_its_own_taint():
     found = finding("taint-self-tolerated", flavor(nodeTaints=[SPOT], tolerations=[{"operator": "Exists"}]))
 
     assert found.message == (
-        "ResourceFlavor standard tolerates its own taint spot:NoSchedule, so it keeps no workload off the flavor"
+        "ResourceFlavor standard tolerates its own taint spot:NoSchedule,"
+        " so it keeps no workload off the flavor"
     )
     assert fixes(found) == [
         "remove the toleration, so that jobs must opt in",

@@ -105,4 +105,4 @@ def test_old_releases_refuse_a_job_on_an_existing_cluster():
     ],
 )
 def test_the_crds_own_rules_hold_for_unqueued_jobs(spec, words):
-    assert words in finding("job-spec-invalid", ray_job(spec=spec, labels=None)).message
+    assert words in finding("job-spec-invalid", *QUEUES, ray_job(spec=spec, labels=None)).message

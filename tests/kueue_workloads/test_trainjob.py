@@ -93,7 +93,7 @@ def test_the_name_must_start_with_a_letter():
 
 
 def test_a_runtime_takes_one_policy():
-    found = finding("job-spec-invalid", runtime(step("node"), policy={"torch": {}, "mpi": {}}))
+    found = finding("job-spec-invalid", *QUEUES, runtime(step("node"), policy={"torch": {}, "mpi": {}}))
 
     assert (
         found.message

@@ -74,14 +74,24 @@ def _read(manifest: Manifest, kind: JobKind, root: KeyPath, store: Store, instal
 
 def _default_queue_takes(manifest: Manifest, store: Store, installation: Installation) -> Answer:
     namespace = manifest.ref.namespace
-    queue = store.get(Ref(kinds.LOCAL_QUEUE, keys.DEFAULT_QUEUE, namespace))
-    if queue is None or text_at(queue.spec, "stopPolicy").startswith("Hold"):
-        return False
-    if not installation.gate("LocalQueueDefaulting") or _has_queued_owner(manifest):
+    exists = _has_default_queue(namespace, store, installation)
+    if exists is False or not installation.gate("LocalQueueDefaulting") or _has_queued_owner(manifest):
         return False
     if installation.release.has("default-queue-minds-selector") or installation.openshift:
-        return manages_namespace(namespace, store, installation)
+        return all_of((exists, manages_namespace(namespace, store, installation)))
     return not _is_system(namespace, installation)
+
+
+def _has_default_queue(namespace: str, store: Store, installation: Installation) -> Answer:
+    ref = default_queue_ref(namespace)
+    if queue := store.get(ref):
+        return not text_at(queue.spec, "stopPolicy").startswith("Hold")
+    doubt = installation.openshift_ai and installation.openshift_ai.may_create(ref)
+    return Unknown(doubt) if doubt and namespace != UNSET_NAMESPACE else False
+
+
+def default_queue_ref(namespace: str) -> Ref:
+    return Ref(kinds.LOCAL_QUEUE, keys.DEFAULT_QUEUE, namespace)
 
 
 def manages_namespace(namespace: str, store: Store, installation: Installation) -> Answer:
@@ -195,8 +205,11 @@ def _manage(job: Job, owner: Job) -> Managed | Outcome:
     selected = _is_reconciled(job)
     if selected is False:
         return _outside_selector(job, owner)
+    stranded = tuple(job.kind.skipped(job))
+    if job.queue_doubt is not None and not stranded:
+        return Outcome(job.manifest, "unknown", reason=job.queue_doubt.reason)
     sure = all_of((claimed, selected, _is_meant(job)))
-    return Managed(job, owner, tuple(job.kind.skipped(job)), sure if isinstance(sure, Unknown) else None)
+    return Managed(job, owner, stranded, sure if isinstance(sure, Unknown) else None)
 
 
 def _is_reconciled(job: Job) -> Answer:

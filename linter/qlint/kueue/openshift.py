@@ -32,6 +32,11 @@ class OpenShiftAI(Struct, frozen=True, kw_only=True):
     created: frozenset[tuple[Kind, str]]
     """The queues and flavors that it may create at run time."""
 
+    def may_create(self, ref: Ref) -> str | None:
+        """As a doubt about its absence."""
+        is_own = (ref.kind, ref.name) in self.created
+        return f"OpenShift AI creates {ref.title} at run time" if is_own else None
+
     @property
     def checks_queue_label(self) -> bool | None:
         """`None` where that depends on a version that is not known."""
@@ -47,12 +52,13 @@ class PlatformCoverage(Struct, frozen=True):
     platform: OpenShiftAI
 
     def doubt(self, ref: Ref) -> str | None:
-        if (ref.kind, ref.name) in self.platform.created:
-            return f"OpenShift AI creates {ref.title} at run time"
-        return self.inner.doubt(ref)
+        return self.platform.may_create(ref) or self.inner.doubt(ref)
 
     def doubt_all(self, kind: Kind, namespace: str = "") -> str | None:
         return self.inner.doubt_all(kind, namespace)
+
+    def dispute(self, kind: Kind, namespace: str = "") -> str | None:
+        return self.inner.dispute(kind, namespace)
 
 
 def read_openshift_ai(cluster_object: Manifest | None, settings: Settings) -> OpenShiftAI | None:

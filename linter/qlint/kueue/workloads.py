@@ -24,7 +24,7 @@ from qlint.kueue.holds import (
 )
 from qlint.kueue.installation import Installation
 from qlint.kueue.job import Job, Role
-from qlint.kueue.management import Managed, manage, stored_jobs
+from qlint.kueue.management import Managed, default_queue_ref, manage, stored_jobs
 from qlint.kueue.pod_groups import Member
 from qlint.kueue.pod_sets import PodSets
 from qlint.kueue.priorities import Priorities, written_priority
@@ -200,7 +200,7 @@ def _held(managed: Managed, holds: tuple[Cause, ...]) -> Workload:
     """A job that Kueue has taken charge of, as far as it gets without a Workload."""
     job = managed.job
     if not job.queue and not managed.stranded:
-        doubt = job.store.doubt(Ref(kinds.LOCAL_QUEUE, keys.DEFAULT_QUEUE, job.namespace))
+        doubt = job.store.doubt(default_queue_ref(job.namespace))
         holds += (QueueNameMissing(subject=job.manifest, path=job.label_path(keys.QUEUE_NAME), doubt=doubt),)
     return Workload(
         owners=(job.manifest,),

@@ -21,7 +21,8 @@ from qlint_rules.kueue._samples import cluster_queue, documents, flavor, group
 _FEW_BYTES = 2**19 * ONE
 _MOST_GIBIBYTES_MEANT = 2048
 _MANY_CORES = 1024 * ONE
-_BYTES_UNIT_ON_CPU = re.compile(r"([0-9.]{1,4})(Ki|Mi|Gi)|([0-9]{2,4})M")
+# A round number of millions, such as 100M, stands for "unlimited".
+_BYTES_UNIT_ON_CPU = re.compile(r"([0-9.]{1,4})(Ki|Mi|Gi)|(?!10*M)([0-9]{3,4})M")
 
 _KNOWN = (
     "cpu",
@@ -31,6 +32,8 @@ _KNOWN = (
     "hugepages-1Gi",
     "hugepages-2Mi",
     "nvidia.com/gpu",
+    "nvidia.com/pgpu",
+    "nvidia.com/vgpu",
     "amd.com/gpu",
     "google.com/tpu",
     "aws.amazon.com/neuron",

@@ -14,6 +14,7 @@ from qlint.kueue.installation import Installation
 from qlint.kueue.jobs.trainjob import RUNTIME_KINDS, runtime_refusals
 from qlint.kueue.management import read_job
 from qlint.kueue.webhooks import flavors, jobs, mutation, openshift, queues, workloads
+from qlint.store.concerns import concerns_queues
 from qlint.store.objects import Store
 from qlint.store.refusals import UnservedVersion
 
@@ -77,12 +78,17 @@ def _refusals(manifest: Manifest, store: Store, installation: Installation) -> I
         if check := _CHECKS.get(kind):
             yield from check(manifest, installation)
         return
-    if kind in RUNTIME_KINDS:
-        yield from runtime_refusals(manifest)
-    elif job := read_job(manifest, store, installation):
-        yield from job.kind.crd_refusals(manifest)
-        if not job.root:
-            yield from jobs.job_refusals(job)
+    job = read_job(manifest, store, installation)
+    by_crd = (
+        runtime_refusals(manifest)
+        if kind in RUNTIME_KINDS
+        else job.kind.crd_refusals(manifest)
+        if job
+        else ()
+    )
+    yield from (refusal for refusal in by_crd if concerns_queues(manifest, store))
+    if job and not job.root:
+        yield from jobs.job_refusals(job)
     if installation.openshift_ai:
         yield from openshift.label_refusals(manifest, store, installation)
 

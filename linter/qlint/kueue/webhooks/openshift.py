@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from qlint.core import kinds
-from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
+from qlint.core.manifests import UNSET_NAMESPACE, Manifest
 from qlint.kueue import keys
 from qlint.kueue.installation import Installation
-from qlint.kueue.management import manages_namespace, read_job, webhook_sees
+from qlint.kueue.management import default_queue_ref, manages_namespace, read_job, webhook_sees
 from qlint.kueue.refusals import KueueRefusal, QueueLabelRequired
 from qlint.store.objects import Store
 from qlint_schemas.releases.openshift import AI_LABEL_CHECKED_KINDS
@@ -28,10 +27,9 @@ def label_refusals(manifest: Manifest, store: Store, installation: Installation)
     # Kueue's mutating webhook comes first, and adds the label where a LocalQueue is named default.
     job = read_job(manifest, store, installation)
     if job and webhook_sees(job) is True:
-        default_queue = Ref(kinds.LOCAL_QUEUE, keys.DEFAULT_QUEUE, namespace)
-        if job.queue or (default_queue.kind, default_queue.name) in platform.created:
+        if job.queue:
             return
-        doubt = doubt or store.doubt(default_queue)
+        doubt = doubt or store.doubt(default_queue_ref(namespace))
     yield QueueLabelRequired(
         subject=manifest,
         path=("metadata", "labels"),
