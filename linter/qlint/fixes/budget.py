@@ -10,14 +10,17 @@ class Budget:
         self._checks = limits.FIX_CHECKS * scale
         self._objects = limits.FIX_OBJECTS * scale
         self._renders = limits.FIX_RENDERS * scale
-        self._objects_at_once = limits.FIX_OBJECTS_AT_ONCE * scale
+        self.objects_at_once = limits.FIX_OBJECTS_AT_ONCE * scale
 
-    def start_check(self) -> bool:
-        if self._checks <= 0 or self._objects <= 0:
-            self.ran_short = True
-            return False
+    def allows_a_check(self) -> bool:
+        allowed = self._checks > 0 and self._objects > 0
+        self.ran_short |= not allowed
+        return allowed
+
+    def pay_for_check(self) -> bool:
+        allowed = self.allows_a_check()
         self._checks -= 1
-        return True
+        return allowed
 
     def pay_for_renders(self, roots: int) -> bool:
         if roots > self._renders:
@@ -28,7 +31,7 @@ class Budget:
 
     def pay_for_solving(self, objects: int) -> bool:
         """A check that is too large is passed over, and leaves the budget to the others."""
-        if objects > self._objects_at_once:
+        if objects > self.objects_at_once:
             self.ran_short = True
             return False
         self._objects -= objects

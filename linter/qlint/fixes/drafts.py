@@ -1,11 +1,11 @@
 """Documents with edits made in their text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from functools import lru_cache
 
 from msgspec import Struct
 
-from qlint.core.documents import KeyPath
+from qlint.core.documents import Data, KeyPath
 from qlint.core.edits import Edit, SetValue
 from qlint.core.fields import value_at
 from qlint.fixes.data_edits import edited, finest
@@ -17,6 +17,7 @@ from qlint.read.yaml_documents import parse
 
 Address = tuple[str, int, int]
 """The file, line and column at which a document starts."""
+Objects = Mapping[KeyPath, tuple[Data, FileOrigin]]
 
 
 class Draft(Struct, frozen=True):
@@ -27,16 +28,9 @@ class Draft(Struct, frozen=True):
     def text(self) -> str:
         return spliced(self.original.text, self.splices)
 
-    def objects(self, variables: Mapping[str, str] | None = None) -> dict[KeyPath, tuple[Any, FileOrigin]]:
+    def objects(self, variables: Mapping[str, str] | None = None) -> Objects:
         """What the text reads as now: one object, or a List's items, by their place in the document."""
-        parsed = parse(Chunk(self.text, self.original.file), variables)
-        if parsed.failure:
-            raise CannotEditError("the edited text does not parse")
-        return {
-            each.origin.prefix: (each.data, each.origin)
-            for each in parsed.documents
-            if isinstance(each.origin, FileOrigin)
-        }
+        return _read_objects(self.text, self.original.file, tuple((variables or {}).items()))
 
     def with_splices(self, later: Iterable[Splice]) -> "Draft":
         draft = self
@@ -46,6 +40,18 @@ class Draft(Struct, frozen=True):
 
 
 Drafts = Mapping[Address, Draft]
+
+
+@lru_cache(maxsize=8)
+def _read_objects(text: str, file: str, variables: tuple[tuple[str, str], ...]) -> Objects:
+    parsed = parse(Chunk(text, file), dict(variables))
+    if parsed.failure:
+        raise CannotEditError("the edited text does not parse")
+    return {
+        each.origin.prefix: (each.data, each.origin)
+        for each in parsed.documents
+        if isinstance(each.origin, FileOrigin)
+    }
 
 
 def address_of(origin: FileOrigin) -> Address:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from qlint.analysis import Analysis
@@ -46,9 +47,10 @@ class Regions:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._graph = analysis.graph
+        self._subtree = cache(lambda top: self._with_dependents([top]))
 
-    def around(self, changes: Changes, targets: Iterable[Manifest]) -> Region:
-        """`targets` are judged too, whether or not the edit seems to reach them."""
+    def around(self, changes: Changes, targets: Iterable[Manifest], most: int) -> Region:
+        """`targets` are judged too. Past `most` objects it gives up, and answers with the whole cluster."""
         everything = self._analysis.cluster.manifests
         whole = Region(everything, everything, is_whole=True)
         if len(everything) <= SMALL_CLUSTER:
@@ -57,11 +59,13 @@ class Regions:
         named: list[Ref] = []
         for old, new in changes.items():
             reached = self._reach(old, new)
-            if reached is None:
+            if reached is None or len(reached) > most:
                 return whole
             judged |= reached
             named += self._queues_named(new)
-        kept = self._with_needs([*judged, *named])
+        kept = self._with_needs([*judged, *named], most)
+        if len(kept) > most:
+            return whole
         manifests = sorted(self._manifests(kept), key=self._index.position.__getitem__)
         return Region([*manifests, *trees.stand_ins(self._analysis, kept)], self._manifests(judged))
 
@@ -81,7 +85,7 @@ class Regions:
             shares = not trees.counts_in_tree(old, verdict) or trees.shared_terms(old) != trees.shared_terms(
                 new
             )
-            return self._with_dependents([ref, *self._graph.ancestors(ref)][-1:] if shares else [ref])
+            return self._subtree([ref, *self._graph.ancestors(ref)][-1] if shares else ref)
         if kind == kinds.NAMESPACE or (kind in _NAMESPACE_WIDE_KINDS and ref.namespace != UNSET_NAMESPACE):
             return self._with_dependents([ref, *self._index.by_namespace[ref.namespace or ref.name]])
         if kind == kinds.DEPLOYMENT and verdict in (None, "unmanaged"):
@@ -95,7 +99,7 @@ class Regions:
     def _with_dependents(self, refs: Iterable[Ref]) -> set[Ref]:
         return _closure(refs, lambda ref: self._graph.network.pred.get(ref, ()))
 
-    def _with_needs(self, refs: Iterable[Ref]) -> set[Ref]:
+    def _with_needs(self, refs: Iterable[Ref], most: int) -> set[Ref]:
         entered: set[str] = set()
 
         def needs(ref: Ref) -> Iterator[Ref]:
@@ -108,7 +112,9 @@ class Regions:
                 yield Ref(kinds.NAMESPACE, ref.namespace)
                 yield from self._index.shared_in[ref.namespace]
 
-        return _closure([*refs, *self._index.shared_in[""], *self._index.shared_in[UNSET_NAMESPACE]], needs)
+        return _closure(
+            [*refs, *self._index.shared_in[""], *self._index.shared_in[UNSET_NAMESPACE]], needs, most
+        )
 
     def _manifests(self, refs: Iterable[Ref]) -> list[Manifest]:
         return [manifest for ref in refs for manifest in self._index.by_ref.get(ref, ())]
@@ -155,10 +161,10 @@ def _can_name(source: Ref, target: Ref) -> bool:
     )
 
 
-def _closure(start: Iterable[Ref], neighbours: Callable[[Ref], Iterable[Ref]]) -> set[Ref]:
+def _closure(start: Iterable[Ref], neighbours: Callable[[Ref], Iterable[Ref]], most: float = inf) -> set[Ref]:
     found = set(start)
     pending = list(found)
-    while pending:
+    while pending and len(found) <= most:
         fresh = set(neighbours(pending.pop())) - found
         found |= fresh
         pending += fresh

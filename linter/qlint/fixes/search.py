@@ -73,10 +73,10 @@ class Search:
     def _continuations(self, raised: Raised, attempt: _Attempt, most: int) -> Iterator[_Attempt]:
         """`attempt` with each proposal for its fault that can be written and breaks nothing."""
         propose = attempt.fault_left and attempt.fault_left.proposals
-        for proposal in islice(propose(), most) if propose else ():
+        for proposal in islice(propose(), most) if propose and self._budget.allows_a_check() else ():
             if self._safe_only and not proposal.safe:
                 continue
-            if not self._budget.start_check():
+            if not self._budget.pay_for_check():
                 return
             try:
                 drafts = with_edits(attempt.drafts, proposal.edits)
@@ -97,7 +97,8 @@ class Search:
             each: [one for problem in problems[each] for one in concerned(problem)] for each in changes
         }
         regions: dict[Analysis, Region] = {
-            each: self._regions(each).around(changes[each], targets[each]) for each in changes
+            each: self._regions(each).around(changes[each], targets[each], self._budget.objects_at_once)
+            for each in changes
         }
         if not self._budget.pay_for_solving(sum(len(region.manifests) for region in regions.values())):
             return
