@@ -56,7 +56,9 @@ def test_faults_that_hide_each_other_are_mended_together():
 
 def test_a_shared_file_is_checked_in_every_cluster_that_has_it():
     files = {
-        "qlint.toml": '[clusters.east]\npaths = ["east", "jobs"]\n[clusters.west]\npaths = ["west", "jobs"]\n',
+        "qlint.toml": "".join(
+            f'[clusters.{each}]\npaths = ["{each}", "jobs"]\n' for each in ("east", "west")
+        ),
         "east/queues.yaml": QUEUES.replace("{name: main}", "{name: mains}"),
         "west/queues.yaml": QUEUES,
         "jobs/train.yaml": job(),
@@ -142,7 +144,8 @@ def test_a_rendered_value_is_edited_where_it_is_written():
         "base/kustomization.yaml": "resources: [all.yaml]\n",
         "base/all.yaml": documents(QUEUES, job("cpu: 4", pods=2)),
         "large/kustomization.yaml": "resources: [../base]\nnamespace: team\npatches: [{path: more.yaml}]\n",
-        "large/more.yaml": "apiVersion: batch/v1\nkind: Job\nmetadata: {name: train}\nspec: {parallelism: 3}\n",
+        "large/more.yaml": "apiVersion: batch/v1\nkind: Job\nmetadata: {name: train}\n"
+        "spec: {parallelism: 3}\n",
     }
     assert _edited_files(files) == [
         ("raise the quota of standard to 12 cpu", "base/all.yaml"),

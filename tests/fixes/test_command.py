@@ -9,7 +9,16 @@ import subprocess
 import pytest
 
 from qlint.cli import fix
-from qlint_rules.kueue._samples import QUEUES, cluster_queue, documents, flavor, job, local_queue
+from qlint_rules.kueue._samples import (
+    QUEUES,
+    cluster_queue,
+    documents,
+    flavor,
+    group,
+    job,
+    local_queue,
+    workload,
+)
 from tests.support import run_cli, write_files
 
 MISSPELT = job(queue="mian")
@@ -51,6 +60,23 @@ def test_unsafe_fixes_that_overlap_are_applied_in_turn(fixing, tmp_path):
     finished = fixing({"queues.yaml": QUEUES, "jobs.yaml": jobs}, "--unsafe")
     assert finished.status == 0
     assert contents(tmp_path) == {"queues.yaml": QUEUES.replace("Quota: 8", "Quota: 20"), "jobs.yaml": jobs}
+
+
+def test_fixes_that_break_something_only_together_are_not_both_applied(fixing, tmp_path):
+    """With more of both cpu and memory, the driver would take flavor a and leave the workers none."""
+    quotas = {"a": {"cpu": 1, "memory": "1Gi"}, "b": {"cpu": 8, "memory": "8Gi"}}
+    flavors = (flavor(name, f"nodeLabels: {{pool: {name}}}") for name in quotas)
+    queues = documents(*flavors, cluster_queue(groups=group(quotas)), local_queue())
+    on_a = "pool: a"
+    jobs = documents(
+        job("cpu: 2", f"nodeSelector: {{{on_a}}}"),
+        job("memory: 2Gi", f"nodeSelector: {{{on_a}}}").replace("train", "second"),
+        workload(driver=("cpu: 2, memory: 2Gi", ""), cache=("cpu: 0", on_a), workers=("cpu: 1", on_a)),
+    )
+    finished = fixing({"queues.yaml": queues, "jobs.yaml": jobs}, "--unsafe")
+    assert finished.status == 0
+    assert contents(tmp_path)["queues.yaml"] == queues.replace("nominalQuota: 1}", "nominalQuota: 2}")
+    assert "select pool=b for b" in finished.out
 
 
 def test_a_deliberate_stop_is_left_alone(fixing, tmp_path):

@@ -89,8 +89,9 @@ def list_first(queue: ClusterQueue, group: ResourceGroup, names: Sequence[str]) 
     order = tuple(present.index(name) for name in dict.fromkeys([*names, *present]))
     if order == tuple(range(len(present))):
         return None
+    moved = next(count for count in range(len(order)) if list(order[count:]) == sorted(order[count:]))
     return Proposal(
-        f"list {' and then '.join(names)} first",
+        f"list {' and then '.join(names[:moved])} first",
         (Reorder(queue.manifest, (*group.path, "flavors"), order),),
     )
 

@@ -10,12 +10,10 @@ from qlint.core.unknown import Count, Unknown
 from qlint.core.wording import listed
 from qlint.kube.quantities import format_quantity, parse_quantity, round_up, step_of
 from qlint.kueue.queues import ClusterQueue, ResourceGroup
+from qlint.kueue.scheduler.quota import Account, Pair
 from qlint.kueue.trials import Charge, Row, Trial
 from qlint.kueue.workload import PodSet
-from qlint.plugin import Manifest, Proposal, SetValue
-
-_Pair = tuple[str, str]
-"""A flavor and a resource."""
+from qlint.plugin import Analysis, Manifest, Proposal, SetValue
 
 
 class Lack(NamedTuple):
@@ -28,6 +26,7 @@ class _Raise(NamedTuple):
     holder: Manifest
     path: KeyPath
     lack: Lack
+    amount: int
 
 
 def spelt_like(amount: int, resource: str, sample: object = 0) -> int | str:
@@ -36,7 +35,7 @@ def spelt_like(amount: int, resource: str, sample: object = 0) -> int | str:
     return int(text) if text.isdigit() and not isinstance(sample, str) else text
 
 
-def distance(trial: Trial, used: Counter[_Pair] | None = None) -> tuple[int, int]:
+def distance(trial: Trial, used: Counter[Pair] | None = None) -> tuple[int, int]:
     """How far a flavor is from holding a pod set: resources that it has none of, then thousandths short."""
     barren = thousandths = 0
     for charge in trial.charges:
@@ -54,8 +53,8 @@ def known(amount: Count) -> int:
 
 def lacks(rows: Sequence[Row]) -> list[Lack]:
     """What is short once every pod set takes the flavor that is nearest to holding it."""
-    used: Counter[_Pair] = Counter()
-    charges: dict[_Pair, Charge] = {}
+    used: Counter[Pair] = Counter()
+    charges: dict[Pair, Charge] = {}
     counted: set[int] = set()  # The pod sets of one topology group share their trials.
     for row in rows:
         eligible: dict[ResourceGroup, list[Trial]] = defaultdict(list)
@@ -81,31 +80,47 @@ def lacks_of(trial: Trial) -> list[Lack]:
 
 def raise_quotas(queue: ClusterQueue, short: Sequence[Lack]) -> Iterator[Proposal]:
     """More nominal quota always adds as much to what a queue can get, whatever limits its borrowing."""
-    yield from _raised([_own_quota(queue, lack) for lack in short], queue)
+    yield from _raised([_own_quota(queue, lack, lack.amount) for lack in short], queue)
 
 
-def raise_limits(queue: ClusterQueue, short: Sequence[Lack]) -> Iterator[Proposal]:
-    """The borrowing or lending limit that sets each ceiling, and the quota where none does."""
-    raises = [_binding_limit(lack) or _own_quota(queue, lack) for lack in short]
+def raise_limits(analysis: Analysis, queue: ClusterQueue, short: Sequence[Lack]) -> Iterator[Proposal]:
+    """Every limit that is in the way, and the quota only by what the cohort does not have."""
+    member = analysis.kueue.fitting.wary.members[queue.manifest.ref]
+    raises = [
+        each
+        for lack in short
+        for each in _limits_in_the_way(queue, lack, member.accounts[lack.flavor, lack.charge.resource])
+    ]
     if any(each.path[-1] != "nominalQuota" for each in raises):
         yield from _raised(raises, queue)
 
 
-def _own_quota(queue: ClusterQueue, lack: Lack) -> _Raise:
-    return _Raise(queue.manifest, (*lack.charge.quota.path, "nominalQuota"), lack)
+def _limits_in_the_way(queue: ClusterQueue, lack: Lack, account: Account) -> Iterator[_Raise]:
+    needed, caps = known(lack.charge.most) + lack.amount, []
+    while account.parent:
+        if account.cap is not None and account.quota and account.member.holder:
+            caps.append((account.member.holder.manifest, account.quota.path, needed - account.cap))
+        needed, account = needed - account.local, account.parent
+    unsupplied, limit = max(needed - account.subtree, 0), lack.charge.limit
+    keeper = limit.manifest if limit.field == "lendingLimit" else None
+    if keeper and limit.path:
+        yield _Raise(keeper, limit.path, lack, unsupplied or lack.amount)
+        unsupplied = 0
+    elif unsupplied:
+        yield _own_quota(queue, lack, unsupplied)
+    for holder, path, excess in caps:
+        if excess > unsupplied:
+            yield _Raise(holder, (*path, "borrowingLimit"), lack, excess - unsupplied)
 
 
-def _binding_limit(lack: Lack) -> _Raise | None:
-    limit = lack.charge.limit
-    if limit.field == "nominalQuota" or limit.manifest is None or limit.path is None:
-        return None
-    return _Raise(limit.manifest, limit.path, lack)
+def _own_quota(queue: ClusterQueue, lack: Lack, amount: int) -> _Raise:
+    return _Raise(queue.manifest, (*lack.charge.quota.path, "nominalQuota"), lack, amount)
 
 
 def _raised(raises: Sequence[_Raise], queue: ClusterQueue) -> Iterator[Proposal]:
     edits = []
     targets: dict[str, list[str]] = defaultdict(list)
-    for holder, path, (flavor, charge, amount) in raises:
+    for holder, path, (flavor, charge, _), amount in raises:
         written, resource = value_at(holder.data, *path), charge.resource
         present = parse_quantity(written or 0)
         if not isinstance(present, int):
@@ -122,17 +137,20 @@ def _raised(raises: Sequence[_Raise], queue: ClusterQueue) -> Iterator[Proposal]
         yield Proposal(f"raise {changes}", tuple(edits))
 
 
-def pods_within_quota(trials: Sequence[Trial], count: Count) -> int:
-    """The most of its `count` pods that one of the eligible flavors holds beside the earlier pod sets."""
-    pods = known(count)
+def pods_within_quota(trials: Sequence[Trial], count: Count, short: Sequence[Lack]) -> int:
+    """The most of its `count` pods that an eligible flavor holds. `short` is of the whole workload."""
+    in_all = {(lack.flavor, lack.charge.resource): lack.amount for lack in short}
+
+    def pods_within(trial: Trial, charge: Charge) -> int:
+        asked = known(charge.asked)
+        excess = max(charge.shortfall, in_all.get((trial.entry.name, charge.resource), 0))
+        return (asked - excess) * known(count) // asked
+
     return max(
         (
-            min(
-                (known(charge.most) - known(charge.taken)) * pods // known(charge.asked)
-                for charge in trial.shortages
-            )
+            min((pods_within(trial, each) for each in trial.charges if known(each.asked)), default=0)
             for trial in trials
-            if not trial.obstacles and trial.shortages and all(known(each.asked) for each in trial.shortages)
+            if not trial.obstacles
         ),
         default=0,
     )

@@ -54,6 +54,20 @@ def job(requests: str = "cpu: 1", *pod: str, pods: int = 1, queue: str = "main",
     )
 
 
+def workload(**pod_sets: tuple[str, str]) -> str:
+    """Each pod set by name, with its requests and its node selector."""
+    items = (
+        f"""    - name: {name}
+      template:
+        spec:
+          nodeSelector: {{{selector}}}
+          containers: [{{name: main, image: app, resources: {{requests: {{{requests}}}}}}}]
+"""
+        for name, (requests, selector) in pod_sets.items()
+    )
+    return kueue_object("Workload", "train", "queueName: main", "podSets:") + "".join(items)
+
+
 def node(name: str, cpu: int, taint: str = "") -> str:
     taints = f"spec: {{taints: [{taint}]}}\n" if taint else ""
     return f"""apiVersion: v1

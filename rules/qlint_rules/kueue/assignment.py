@@ -14,32 +14,18 @@ from qlint.plugin import Analysis, Mark, Problem, Proposal, rule
 from qlint_rules.kueue import _quota_proposals as quota
 from qlint_rules.kueue._misfits import flavor_notes, misfit_problem, pod_spec_path, request_mark
 from qlint_rules.kueue._placement_proposals import list_first, pin, together
-from qlint_rules.kueue._samples import cluster_queue, documents, flavor, group, local_queue
+from qlint_rules.kueue._samples import cluster_queue, documents, flavor, group, local_queue, workload
 
 _MOST_ORDERS = 6
 
 
 def _example(*flavors: str) -> str:
-    quotas: dict[str, dict[str, int | str]] = {"reserved": {"cpu": 4}, "spot": {"cpu": 4}}
-    pod_sets = "".join(
-        f"""    - name: {name}
-      template:
-        spec:
-          nodeSelector: {{{selector}}}
-          containers: [{{name: main, image: app, resources: {{requests: {{cpu: {cpu}}}}}}}]
-"""
-        for name, selector, cpu in (
-            ("driver", "", 2),
-            ("cache", "pool: reserved", 1),
-            ("workers", "pool: reserved", 3),
-        )
-    )
+    reserved = "pool: reserved"
     return documents(
-        *(flavor(name, f"nodeLabels: {{pool: {name}}}") for name in quotas),
-        cluster_queue(groups=group({name: quotas[name] for name in flavors})),
+        *(flavor(name, f"nodeLabels: {{pool: {name}}}") for name in flavors),
+        cluster_queue(groups=group({name: {"cpu": 4} for name in flavors})),
         local_queue(),
-        "apiVersion: kueue.x-k8s.io/v1beta2\nkind: Workload\nmetadata: {name: train}\n"
-        f"spec:\n  queueName: main\n  podSets:\n{pod_sets}",
+        workload(driver=("cpu: 2", ""), cache=("cpu: 1", reserved), workers=("cpu: 3", reserved)),
     )
 
 

@@ -83,9 +83,9 @@ def _limit_marks(trial: Trial, charge: Charge, queue: ClusterQueue) -> Iterator[
 def _make_room(analysis: Analysis, cause: ExceedsCapacity) -> Iterator[Proposal]:
     least = quota.lacks(analysis.kueue.table(cause.workload, cause.queue))
     roomy = [trial for trial in cause.trials if not trial.shortages]
-    yield from quota.raise_limits(cause.queue, least)
+    yield from quota.raise_limits(analysis, cause.queue, least)
     yield from quota.raise_quotas(cause.queue, least)
-    yield from quota.fewer_pods(cause.pod_set, quota.pods_within_quota(cause.trials, cause.count))
+    yield from quota.fewer_pods(cause.pod_set, quota.pods_within_quota(cause.trials, cause.count, least))
     yield from open_flavors(cause.pod_set, roomy)
     raised = {lack.flavor for lack in least}
     for trial in cause.trials:
