@@ -3,6 +3,7 @@
 First comes all that concerns queues. Only that shows which other kinds matter, and those come second.
 """
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
@@ -17,13 +18,14 @@ from qlint.core.progress import Progress, no_progress
 from qlint.core.settings import Settings
 from qlint.read.cache import Cache
 from qlint.read.decoding import as_utf8
-from qlint.read.discovery import discover
+from qlint.read.discovery import Found, discover
 from qlint.read.file_types import HOSTS, FileType, looks_like_manifest, suffix_of, type_of
 from qlint.read.files import STDIN, FileSource, shown
 from qlint.read.harvest import Harvest
 from qlint.read.helm.releases import RELEASE_KINDS, read_release
 from qlint.read.helm.values import bare_values
 from qlint.read.packages import Packages
+from qlint.read.parse_cache import ParseCache
 from qlint.read.plain import read_out_of_reach, read_plain, read_supporting
 from qlint.read.renderers import Renderer
 from qlint.read.shelf import Shelf
@@ -41,55 +43,100 @@ def read_inputs(
     is_context: bool = False,
 ) -> Inputs:
     """`settings` are a named cluster's. A context is read even if nothing in it concerns queues."""
-    settings = settings or options.settings
     found = discover(source, paths, options.exclude, options.configured_exclude)
-    shelf = Shelf(source, variables or {})
-    values_files = _checked_values_files(shelf, helm_values)
-    files = dict(_classify(shelf, found.files, progress))
-    renderer = Renderer(Cache(enabled=options.cache), progress)
-    packages = Packages(shelf, renderer, files, settings, values_files)
-
-    harvests = packages.read()
-    loose = {
-        path: kind for path, kind in files.items() if not packages.claims(path) and path not in values_files
-    }
-    harvests |= _read_loose(shelf, loose, found.files, progress)
-    extras = Harvest(notices=[*found.unreadable, *packages.strays(harvests)])
-    extras.skipped += [Skipped(each.span.file, "it cannot be read") for each in found.unreadable]
-    if not packages.takes_values:
-        extras.documents += bare_values(shelf, values_files)
-    _add_releases(shelf, harvests)
-
-    first = [document for harvest in (extras, *harvests.values()) for document in harvest.documents]
-    is_complete = settings.scope == "complete"
-    kinds = relevance.further_kinds(first, complete=is_complete) if first or is_context else frozenset()
-    for harvest in harvests.values():
-        if harvest.documents and harvest.documents[0].root:
-            harvest.documents = [each for each in harvest.documents if _matters(each, kinds)]
-    for path, kind in loose.items():
-        wanted = relevance.ALL_FURTHER_KINDS if found.files[path] else kinds
-        if wanted and kind == "manifest" and path not in harvests:
-            harvests[path] = read_supporting(shelf, path, wanted)
-    harvests |= packages.read_supporting(kinds, render=is_complete) if kinds else {}
-
-    total = Harvest()
-    for path in files:
-        if path in harvests:
-            total += harvests[path]
-    total += extras
-    return Inputs(
-        documents=total.documents,
-        notices=list(dict.fromkeys(total.notices)),
-        skipped=list(dict.fromkeys(total.skipped)),
-        projects=frozenset(found.projects),
-        mentioning_qlint=[
-            path for path in _judged(packages, harvests) if b"qlint:" in as_utf8(shelf.content(path))
-        ],
-        files_seen=sum(
-            kind in ("manifest", "kustomization", "chart") or path in harvests for path, kind in files.items()
-        ),
-        files_read=len(shelf.concerned_files() | {path for path in harvests if files[path] == "script"}),
+    cache = Cache(enabled=options.cache)
+    parse_cache = ParseCache(cache, [os.getcwd(), type(source).__name__, *paths]) if cache.enabled else None
+    shelf = Shelf(source, variables or {}, parse_cache)
+    reading = _Reading(
+        shelf, found, Renderer(cache, progress), settings or options.settings, helm_values, progress
     )
+    reading.read_what_concerns_queues()
+    reading.read_what_supports_them(is_context=is_context)
+    if parse_cache:
+        parse_cache.save()
+    return reading.inputs()
+
+
+class _Reading:
+    def __init__(
+        self,
+        shelf: Shelf,
+        found: Found,
+        renderer: Renderer,
+        settings: Settings,
+        helm_values: Sequence[str],
+        progress: Progress,
+    ) -> None:
+        self._shelf = shelf
+        self._found = found
+        self._progress = progress
+        self._is_complete = settings.scope == "complete"
+        self._values_files = _checked_values_files(shelf, helm_values)
+        self._files = dict(_classify(shelf, found.files, progress))
+        named = {path for path in self._files if found.files[path]}
+        self._packages = Packages(shelf, renderer, self._files, named, settings, self._values_files)
+        self._loose = [path for path in self._packages.unclaimed() if path not in self._values_files]
+        self._harvests: dict[str, Harvest] = {}
+        self._rest = Harvest()
+        """What belongs to no file that was found."""
+
+    def read_what_concerns_queues(self) -> None:
+        self._harvests = self._packages.read()
+        for done, path in enumerate(self._loose):
+            if (
+                harvest := _read_loose(self._shelf, path, self._files[path], named=self._found.files[path])
+            ) is not None:
+                self._harvests[path] = harvest
+            if done % 64 == 0:
+                self._progress("reading", done, len(self._loose))
+        _add_releases(self._shelf, self._harvests)
+        self._rest.notices += [*self._found.unreadable, *self._packages.strays(self._harvests)]
+        self._rest.skipped += [
+            Skipped(each.span.file, "it cannot be read") for each in self._found.unreadable
+        ]
+        if not self._packages.takes_values:
+            self._rest.documents += bare_values(self._shelf, self._values_files)
+
+    def read_what_supports_them(self, *, is_context: bool) -> None:
+        harvests = self._harvests
+        first = [document for harvest in (self._rest, *harvests.values()) for document in harvest.documents]
+        kinds = (
+            relevance.further_kinds(first, complete=self._is_complete) if first or is_context else frozenset()
+        )
+        for harvest in harvests.values():
+            if harvest.documents and harvest.documents[0].root:
+                harvest.documents = [each for each in harvest.documents if _matters(each, kinds)]
+        for path in self._loose:
+            if path not in harvests and self._files[path] == "manifest":
+                wanted = relevance.ALL_FURTHER_KINDS if self._found.files[path] else kinds
+                if wanted:
+                    harvests[path] = read_supporting(self._shelf, path, wanted)
+        if kinds:
+            harvests |= self._packages.read_supporting(kinds, render=self._is_complete)
+
+    def inputs(self) -> Inputs:
+        total, harvests = Harvest(), self._harvests
+        for harvest in (*(harvests[path] for path in self._files if path in harvests), self._rest):
+            total += harvest
+        others = {path for path, kind in self._files.items() if kind in ("script", "host")}
+        scripts = {path for path in others & harvests.keys() if self._files[path] == "script"}
+        return Inputs(
+            documents=total.documents,
+            notices=list(dict.fromkeys(total.notices)),
+            skipped=list(dict.fromkeys(total.skipped)),
+            projects=frozenset(self._found.projects),
+            mentioning_qlint=self._mentioning_qlint(),
+            files_seen=len(self._files) - len(others - harvests.keys()),
+            files_read=len(self._shelf.concerned_files() | scripts),
+        )
+
+    def _mentioning_qlint(self) -> list[str]:
+        """Where something was skipped, a suppression may be for that, and must not be called unused."""
+        whole = (
+            path for path, harvest in self._harvests.items() if harvest.documents and not harvest.skipped
+        )
+        judged = dict.fromkeys(file for path in whole for file in self._packages.files_of(path))
+        return [path for path in judged if b"qlint:" in as_utf8(self._shelf.content(path))]
 
 
 def _checked_values_files(shelf: Shelf, paths: Sequence[str]) -> list[str]:
@@ -118,28 +165,19 @@ def _classify(shelf: Shelf, files: Mapping[str, bool], progress: Progress) -> It
             progress("scanning", done, len(files))
 
 
-def _read_loose(
-    shelf: Shelf, files: Mapping[str, FileType], named: Mapping[str, bool], progress: Progress
-) -> dict[str, Harvest]:
-    """The files that belong to no root or chart, and concern queues."""
-    harvests: dict[str, Harvest] = {}
-    for done, (path, kind) in enumerate(files.items()):
-        harvest = None
-        if kind == "script":
-            harvest = _read_script(shelf, path)
-        elif kind == "host":
-            harvest = read_out_of_reach(shelf, path, HOSTS[suffix_of(path)])
-        elif shelf.concerns_queues(path) or path in shelf.errors:
-            harvest = read_plain(shelf, path, named=named[path])
-            if not harvest.documents and path not in shelf.errors:
-                harvest.documents += bare_values(shelf, [path])
-        elif relevance.is_values_file(path) and (values := list(bare_values(shelf, [path]))):
-            harvest = Harvest(values)
-        if harvest is not None:
-            harvests[path] = harvest
-        if done % 64 == 0:
-            progress("reading", done, len(files))
-    return harvests
+def _read_loose(shelf: Shelf, path: str, kind: FileType, *, named: bool) -> Harvest | None:
+    """A file that belongs to no root or chart, if it concerns queues."""
+    if kind == "script":
+        return _read_script(shelf, path)
+    if kind == "host":
+        return read_out_of_reach(shelf, path, HOSTS[suffix_of(path)])
+    if shelf.concerns_queues(path) or path in shelf.errors:
+        harvest = read_plain(shelf, path, named=named)
+        if not harvest.documents:
+            harvest.documents += bare_values(shelf, [path])
+        return harvest
+    values = list(bare_values(shelf, [path])) if relevance.is_values_file(path) else None
+    return Harvest(values) if values else None
 
 
 def _read_script(shelf: Shelf, path: str) -> Harvest | None:
@@ -165,8 +203,3 @@ def _matters(rendered: Document, kinds: frozenset[str]) -> bool:
     if data["kind"] in kinds or data["kind"] in relevance.QUEUE_KINDS or data["kind"] == HELM_VALUES.name:
         return True
     return relevance.concerns_queues(msgspec.json.encode(data))
-
-
-def _judged(packages: Packages, harvests: Mapping[str, Harvest]) -> list[str]:
-    whole = [path for path, harvest in harvests.items() if harvest.documents and not harvest.skipped]
-    return list(dict.fromkeys(file for path in whole for file in packages.files_of(path)))

@@ -1,20 +1,19 @@
 """The kustomize roots and Helm charts among the inputs, and the files that are theirs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from qlint import relevance
 from qlint.core.inputs import Notice, Skipped
 from qlint.core.settings import Settings
 from qlint.read.file_types import FileType
-from qlint.read.files import STDIN, folder_of, is_within, joined
+from qlint.read.files import folder_of, joined
 from qlint.read.harvest import Harvest
 from qlint.read.helm.charts import CHART_FILE, Chart, is_output, load_chart
 from qlint.read.helm.rendering import ChartReader
 from qlint.read.kustomize.forest import Forest, Tree
-from qlint.read.kustomize.kustomizations import kustomization_in
 from qlint.read.kustomize.roots import RootReader
-from qlint.read.kustomize.strays import find_strays
+from qlint.read.kustomize.strays import find_fragments, find_strays
 from qlint.read.renderers import Renderer
 from qlint.read.shelf import Shelf
 
@@ -29,6 +28,7 @@ class Packages:
         shelf: Shelf,
         renderer: Renderer,
         files: Mapping[str, FileType],
+        named: Set[str],
         settings: Settings,
         values: Sequence[str],
     ) -> None:
@@ -45,10 +45,14 @@ class Packages:
         self._chart_folders = {folder_of(path) for path, kind in files.items() if kind == "chart"}
         self._charts = self._find_charts()
         self.takes_values = bool(self._charts)
-        self._set_aside = dict(self._find_fragments(kustomizations))
+        self._set_aside = dict(find_fragments(shelf, self._forest, kustomizations, named))
 
-    def claims(self, path: str) -> bool:
-        return path in self._forest.files or path in self._set_aside or self._chart_of(path) is not None
+    def unclaimed(self) -> list[str]:
+        """The files that are applied as they are."""
+        claimed = self._forest.files | self._set_aside.keys()
+        if self._chart_folders:
+            claimed |= {path for path in self._files if self._chart_of(path)}
+        return [path for path in self._files if path not in claimed]
 
     def files_of(self, path: str) -> Iterable[str]:
         if path in self._charts:
@@ -67,7 +71,8 @@ class Packages:
 
     def read_supporting(self, kinds: frozenset[str], *, render: bool) -> dict[str, Harvest]:
         """From the roots and charts that do not concern queues."""
-        harvests, seen = {}, set()
+        harvests: dict[str, Harvest] = {}
+        seen: set[tuple[str, str]] = set()
         for tree in self._forest.roots:
             if tree.top.file not in self._roots and self._may_define(tree, kinds):
                 harvest = harvests[tree.top.file] = self._root_reader.read_supporting(
@@ -87,7 +92,7 @@ class Packages:
 
     def strays(self, harvests: Mapping[str, Harvest]) -> Iterator[Notice]:
         if self._forest.roots:
-            loose = {path: harvest for path, harvest in harvests.items() if not self.claims(path)}
+            loose = {path: harvests[path] for path in self.unclaimed() if path in harvests}
             yield from find_strays(self._forest.roots, loose)
 
     def _may_define(self, tree: Tree, kinds: frozenset[str]) -> bool:
@@ -117,45 +122,3 @@ class Packages:
             for path, chart in charts.items()
             if chart.folder not in inner and self._chart_reader.concerns_queues(chart)
         }
-
-    def _find_fragments(self, kustomizations: Sequence[str]) -> Iterator[tuple[str, Harvest]]:
-        """Files that no root uses, and that are likely no whole objects."""
-        shelf = self._shelf
-        parsed = {path: shelf.parsed(path) for path in kustomizations if path not in self._forest.files}
-        broken = [path for path, each in parsed.items() if each.failure or each.is_template]
-        patches_near: dict[str, set[str] | None] = {}
-        for path, kind in self._files.items():
-            if (
-                kind != "manifest"
-                or path == STDIN
-                or path in self._forest.files
-                or not shelf.concerns_queues(path)
-            ):
-                continue
-            folder = folder_of(path)
-            if folder not in patches_near:
-                patches_near[folder] = self._patches_near(folder)
-            patches = patches_near[folder]
-            if owner := next((each for each in broken if is_within(path, folder_of(each))), None):
-                notices: list[Notice] = [failure] if (failure := parsed[owner].failure) else []
-                yield (
-                    path,
-                    Harvest([], notices, [Skipped(path, f"{owner} does not parse", shelf.kinds_named(path))]),
-                )
-            elif patches is not None and (
-                path in patches or re.search(r"(?<!dis)patch[^/]*$|patches/[^/]*$", path)
-            ):
-                yield (
-                    path,
-                    Harvest(skipped=[Skipped(path, "it is a patch, and no root here uses it", frozenset())]),
-                )
-
-    def _patches_near(self, folder: str) -> set[str] | None:
-        """`None` if neither the folder nor its parent has a kustomization, in the inputs or not."""
-        files = (kustomization_in(self._shelf, each) for each in (folder, joined(folder, "..")))
-        near = [found for file in files if file and (found := self._forest.get(file))]
-        return (
-            {each.path for found in near for each in found.references if each.role == "patch"}
-            if near
-            else None
-        )

@@ -23,3 +23,4 @@ class Parsed(Struct):
     """It has template syntax. No document is kept then, since any may be conditional."""
     needs_filling: bool = False
     """It is not YAML until its placeholders are filled in."""
+    aliased_values: int = 0

@@ -143,7 +143,7 @@ class _Process:
         self._output.seek(0)
         self._errors.seek(0)
         if status == 0:
-            return Rendered(self._output.read())
+            return Rendered(_without_secrets(self._output.read()))
         complaint = self._errors.read().decode(errors="replace").replace(self._folder + os.sep, "")
         if status != 1 or not complaint.strip():
             ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
@@ -160,6 +160,12 @@ class _Process:
                     os.killpg(self._process.pid, signal.SIGKILL)
                 self._process.kill()
             self._process.wait()
+
+
+def _without_secrets(output: bytes) -> bytes:
+    """They say nothing about queues, and must not end up in the cache."""
+    documents = (b"\n" + output).split(b"\n---\n")
+    return b"\n---\n".join(each for each in documents if b"\nkind: Secret\n" not in each + b"\n")
 
 
 def _write_files(folder: str, files: Mapping[str, bytes]) -> None:

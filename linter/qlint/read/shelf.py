@@ -1,20 +1,22 @@
 """The files of one run, each read, judged and parsed at most once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 
 from qlint import relevance
 from qlint.core import limits
 from qlint.read.chunks import Chunk
 from qlint.read.decoding import as_utf8, decode
 from qlint.read.files import FileSource
+from qlint.read.parse_cache import ParseCache
 from qlint.read.parsed import Parsed
 
 _LARGEST_KEPT = 2**18
-_DEFINITIONS = "\nkind: CustomResourceDefinition\n"
 
 
 class Shelf:
-    def __init__(self, source: FileSource, variables: Mapping[str, str]) -> None:
+    def __init__(self, source: FileSource, variables: Mapping[str, str], cache: ParseCache | None) -> None:
+        self._cache = cache
         self.source = source
         self.variables = variables
         self.errors: dict[str, OSError] = {}
@@ -50,19 +52,15 @@ class Shelf:
         return self._kinds[path]
 
     def parsed(self, path: str) -> Parsed:
-        if path not in self._parsed:
+        parsed = self._parsed.get(path)
+        if parsed is None:
             content = self.content(path)
-            self._parsed[path] = self.parse(
-                Chunk(decode(content) if len(content) <= limits.FILE_BYTES else "", path)
-            )
-        return self._parsed[path]
+            text = decode(content) if len(content) <= limits.FILE_BYTES else ""
+            parsed = self._parsed[path] = self.parse(Chunk(text, path))
+        return parsed
 
-    def parse(self, whole: Chunk) -> Parsed:
+    @cached_property
+    def parse(self) -> Callable[[Chunk], Parsed]:
         from qlint.read.yaml_documents import parse
 
-        return parse(whole, self.variables, _is_no_definition if _DEFINITIONS in whole.text else None)
-
-
-def _is_no_definition(text: str) -> bool:
-    """CRDs are most of a vendored release by weight, and say nothing about the cluster's queues."""
-    return _DEFINITIONS not in text
+        return partial(parse, variables=self.variables, cache=self._cache)

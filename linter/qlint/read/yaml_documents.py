@@ -1,6 +1,6 @@
 """From a file's text to its documents, as `kubectl apply` reads them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,21 @@ from qlint.read.chunks import Chunk, SeparatorError, split_documents
 from qlint.read.nodes import written_maps
 from qlint.read.notices import DuplicateKey, IgnoredContent, Malformed, NotAnObject, OverLimit
 from qlint.read.origins import FileOrigin, Written
+from qlint.read.parse_cache import ParseCache
 from qlint.read.parsed import Parsed
-from qlint.read.placeholders import filling, has_braces, has_format_field, is_template_line, masking
+from qlint.read.placeholders import (
+    Substitution,
+    filling,
+    has_braces,
+    has_format_field,
+    is_template_line,
+    masking,
+)
 from qlint.read.yaml_data import Built, build_data
 from qlint.read.yaml_events import LimitError, YamlError, consume
+from qlint.read.yaml_lines import read_lines
 
-Wanted = Callable[[str], object]
+_DEFINITION = "\nkind: CustomResourceDefinition\n"
 
 
 def parse_text(text: str, file: str) -> list[Document]:
@@ -23,16 +32,18 @@ def parse_text(text: str, file: str) -> list[Document]:
     return parse(Chunk(text, file)).documents
 
 
-def parse(whole: Chunk, variables: Mapping[str, str] | None = None, wanted: Wanted | None = None) -> Parsed:
-    """`wanted` is shown each document's text, and can spare it the parsing."""
+def parse(
+    whole: Chunk, variables: Mapping[str, str] | None = None, cache: ParseCache | None = None
+) -> Parsed:
+    """CRDs are left out: they are most of a vendored release by weight, and say nothing about its queues."""
     if whole.text.lstrip()[:1] != "{":
-        return _parse_yaml(whole, variables or {}, wanted)
+        return _parse_yaml(whole, variables or {}, cache)
     as_json = _parse_json(whole)
     if not as_json.failure and not filling(whole.text, variables or {}):
         return as_json
     if len(as_json.documents) > 1 and "\n---" not in whole.text:
         return as_json
-    as_yaml = _parse_yaml(whole, variables or {}, wanted)
+    as_yaml = _parse_yaml(whole, variables or {}, cache)
     return as_json if as_yaml.failure and whole.file.lower().endswith(".json") else as_yaml
 
 
@@ -49,45 +60,73 @@ def _parse_json(whole: Chunk) -> Parsed:
     return parsed
 
 
-def _parse_yaml(whole: Chunk, variables: Mapping[str, str], wanted: Wanted | None) -> Parsed:
-    parsed, aliased = Parsed(), 0
+def _parse_yaml(whole: Chunk, variables: Mapping[str, str], cache: ParseCache | None) -> Parsed:
+    parsed = Parsed()
     try:
         for chunk in split_documents(whole):
-            parsed.unread_from = chunk.line
-            if wanted and not wanted(chunk.text):
+            parsed.unread_from, text = chunk.line, chunk.text
+            if _DEFINITION in text:
                 continue
-            built, written = _build(chunk, variables, aliased, parsed)
-            if built.drops_nulls and has_format_field(chunk.text):
+            if not (variables and filling(text, variables)) and (known := _without_parser(text, cache)):
+                origin = FileOrigin(Written(chunk), (), chunk.line_at(known[0]))
+                _collect(known[1], origin, parsed)
+            else:
+                _parse_document(chunk, variables, cache, parsed)
+            if parsed.is_template:
                 return Parsed(is_template=True)
-            aliased = built.aliased_values
-            _collect(built.data, FileOrigin(written, line=chunk.line_at(built.start)), parsed)
-            if built.repeats_keys:
-                parsed.notices += _duplicate_keys(written)
-            if built.ignored_from is not None:
-                ignored = len(chunk.text) - len(chunk.text[built.ignored_from :].lstrip())
-                if _is_in_template(chunk.text, ignored) and "\n..." not in chunk.text:
-                    return Parsed(is_template=True)
-                parsed.notices.append(IgnoredContent(chunk.word_at(ignored)))
-    except YamlError as error:
-        if _is_in_template(chunk.text, error.offset, error.opened_at) and not isinstance(error, LimitError):
-            return Parsed(is_template=True)
-        parsed.failure = _failure(error, chunk)
+            if parsed.failure:
+                break
     except SeparatorError as error:
         parsed.failure = Malformed(error.span, "only a comment may follow `---` on its line")
     return parsed
 
 
-def _build(chunk: Chunk, variables: Mapping[str, str], aliased: int, parsed: Parsed) -> tuple[Built, Written]:
-    build = partial(build_data, aliased_before=aliased) if aliased else build_data
-    filled = filling(chunk.text, variables)
+def _without_parser(text: str, cache: ParseCache | None) -> tuple[int, Any] | None:
+    if cache is None:
+        return read_lines(text)
+    known = cache.get(text)
+    if known is None and (known := read_lines(text)):
+        cache.put(text, *known)
+    return known
+
+
+def _parse_document(
+    chunk: Chunk, variables: Mapping[str, str], cache: ParseCache | None, parsed: Parsed
+) -> None:
+    text = chunk.text
     try:
-        return consume(chunk.text, build, filled.rewrite if filled else None), Written(chunk, filled)
+        built, substitution = _build(text, variables, parsed)
     except YamlError as error:
-        if isinstance(error, LimitError) or not has_braces(chunk.text):
+        parsed.failure = _failure(error, chunk)
+        parsed.is_template = type(error) is not LimitError and _is_in_template(
+            text, error.offset, error.opened_at
+        )
+        return
+    written = Written(chunk, substitution)
+    _collect(built.data, FileOrigin(written, (), chunk.line_at(built.start)), parsed)
+    parsed.aliased_values = built.aliased_values
+    parsed.is_template = built.drops_nulls and has_format_field(text)
+    if built.repeats_keys:
+        parsed.notices += _duplicate_keys(written)
+    if built.ignored_from is not None:
+        ignored = len(text) - len(text[built.ignored_from :].lstrip())
+        parsed.is_template |= "\n..." not in text and _is_in_template(text, ignored)
+        parsed.notices.append(IgnoredContent(chunk.word_at(ignored)))
+    if cache and not (substitution or parsed.is_template or parsed.notices or parsed.aliased_values):
+        cache.put(text, built.start, built.data)
+
+
+def _build(text: str, variables: Mapping[str, str], parsed: Parsed) -> tuple[Built, Substitution | None]:
+    build = partial(build_data, aliased_before=parsed.aliased_values)
+    filled = filling(text, variables)
+    try:
+        return consume(text, build, filled.rewrite if filled else None), filled
+    except YamlError as error:
+        if isinstance(error, LimitError) or not has_braces(text):
             raise
     parsed.needs_filling = True
-    masked = masking(chunk.text, variables)
-    return consume(masked.text, build, masked.rewrite), Written(chunk, masked)
+    masked = masking(text, variables)
+    return consume(masked.text, build, masked.rewrite), masked
 
 
 def _is_in_template(text: str, offset: int, opened_at: int | None = None) -> bool:

@@ -38,7 +38,8 @@ def _flux_release(shelf: Shelf, release: Document, documents: Sequence[Document]
                 text_at(repository.data, "spec", "url"),
                 value_at(repository.data, "spec", "ref", "tag"),
             )
-    layers, is_whole = [], True
+    layers: list[Layer] = []
+    is_whole = True
     for entry in maps_at(spec, "valuesFrom"):
         path = ("data", text_at(entry, "valuesKey") or "values.yaml")
         holder = _neighbour(release, documents, text_at(entry, "kind"), text_at(entry, "name"))

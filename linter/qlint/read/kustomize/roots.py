@@ -170,7 +170,7 @@ class RootReader:
         components = [each for each in self._forest.tree(member).members[:-1] if each.is_component]
         documents: list[Document] = []
         # A base that is included twice would double its objects at every level.
-        for document in {id(each.data): each for each in harvest.documents}.values():
+        for document in {id(each.origin): each for each in harvest.documents}.values():
             if any(
                 may_change(each, self._tracer.patches(each), document.data) for each in (*components, member)
             ):

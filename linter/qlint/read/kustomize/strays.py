@@ -1,14 +1,48 @@
-"""Queue files that lie among those that a kustomization lists, and that none lists."""
+"""Files that lie among those that a kustomization lists, and that no root uses."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from qlint import relevance
 from qlint.core.fields import text_at
-from qlint.read.files import folder_of
+from qlint.core.inputs import Notice, Skipped
+from qlint.read.files import STDIN, folder_of, is_within, joined
 from qlint.read.harvest import Harvest
-from qlint.read.kustomize.forest import Tree
-from qlint.read.kustomize.kustomizations import Kustomization
+from qlint.read.kustomize.forest import Forest, Tree
+from qlint.read.kustomize.kustomizations import Kustomization, kustomization_in
 from qlint.read.notices import NotDeployed
+from qlint.read.shelf import Shelf
+
+_NAMED_LIKE_A_PATCH = re.compile(r"(?<!dis)patch[^/]*$|patches/[^/]*$")
+
+
+def find_fragments(
+    shelf: Shelf, forest: Forest, kustomizations: Sequence[str], named: Set[str]
+) -> Iterator[tuple[str, Harvest]]:
+    """Those that may be patches, and so must not be judged as whole objects."""
+    parsed = {path: shelf.parsed(path) for path in kustomizations if path not in forest.files}
+    broken = [path for path, each in parsed.items() if each.failure or each.is_template]
+    candidates = shelf.concerned_files() if kustomizations else set()
+    for path in sorted((candidates | named) - forest.files - parsed.keys() - {STDIN}):
+        if owner := next((each for each in broken if is_within(path, folder_of(each))), None):
+            notices: list[Notice] = [failure] if (failure := parsed[owner].failure) else []
+            yield (
+                path,
+                Harvest([], notices, [Skipped(path, f"{owner} does not parse", shelf.kinds_named(path))]),
+            )
+        elif (path in named or _NAMED_LIKE_A_PATCH.search(path)) and _is_patch(shelf, forest, path):
+            yield (
+                path,
+                Harvest(skipped=[Skipped(path, "it is a patch, and no root here uses it", frozenset())]),
+            )
+
+
+def _is_patch(shelf: Shelf, forest: Forest, path: str) -> bool:
+    """By the kustomization of its folder or the one above, which need not be among the inputs."""
+    files = (kustomization_in(shelf, folder) for folder in (folder_of(path), joined(folder_of(path), "..")))
+    near = [found for file in files if file and (found := forest.get(file))]
+    roles = {each.role for found in near for each in found.references if each.path == path}
+    return "patch" in roles if roles else bool(near and _NAMED_LIKE_A_PATCH.search(path))
 
 
 def find_strays(roots: Iterable[Tree], plain: Mapping[str, Harvest]) -> Iterator[NotDeployed]:
