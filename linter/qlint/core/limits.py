@@ -4,6 +4,8 @@ FILE_BYTES = 64 * 2**20
 NESTING_DEPTH = 128
 ALIAS_VALUES = 250_000
 """How many values the aliases of one file may stand for, in all."""
+REPARSED_CHARACTERS = 1_000_000
+"""Of a document that the C parser refuses, for the pure one to try it. That is twenty times slower."""
 RENDER_SECONDS = 60
 RENDER_FILES = 20_000
 """How many files one kustomize root or chart may draw on."""

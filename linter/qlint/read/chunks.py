@@ -53,7 +53,7 @@ class SeparatorError(Exception):
 
 def split_documents(whole: Chunk) -> Iterator[Chunk]:
     """Raises `SeparatorError` in place of the document before a bad separator, which kubectl loses too."""
-    text, file, line, start = whole.text, whole.file, whole.line, 0
+    text, line, start = whole.text, whole.line, 0
     if "---" not in text:
         yield whole
         return
@@ -62,7 +62,13 @@ def split_documents(whole: Chunk) -> Iterator[Chunk]:
         if separator[1].strip()[:1] not in ("", "#"):
             raise SeparatorError(whole.span(separator.start(), separator.end() - 1))
         if before:
-            yield Chunk(before, file, line, margin=whole.margin)
+            yield _piece(whole, before, line)
         start, line = separator.end(), line + before.count("\n") + 1
     if start < len(text):
-        yield Chunk(text[start:], file, line, margin=whole.margin)
+        yield _piece(whole, text[start:], line)
+
+
+def _piece(whole: Chunk, text: str, line: int) -> Chunk:
+    # Files that were joined with `cat` keep their byte order marks.
+    content = text.removeprefix("\ufeff")
+    return Chunk(content, whole.file, line, 1 + len(text) - len(content), whole.margin)

@@ -80,6 +80,8 @@ def _walk(source: FileSource, top: str, overriding: list[_Patterns], found: Foun
         except OSError as error:
             found.unreadable.append(Unreadable(Span(path), error.strerror or str(error)))
             continue
+        if path != top and ("pyvenv.cfg" in entries or path.endswith("node_modules")):
+            continue
         prefix = _prefix(path)
         if ".gitignore" in entries and (spec := _read_patterns(source, prefix + ".gitignore")):
             ignores = [_Patterns(spec, len(prefix)), *ignores]

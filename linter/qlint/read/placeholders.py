@@ -15,7 +15,8 @@ _STRUCTURAL = re.compile(
     r"""\{\{[-~]?\s*+(?:/\*|[#/]\w|\$\w++\s*+:?=|(?:if|else|end|range|with|define|block|template)\b)
       | \{\{[^}]{0,400}\b(?:toYaml|toJson|to_yaml|to_nice_yaml|n?indent)\b | \{\{[^{}]*+$
       | \{%[-+]?\s*+(?:if|for|set|include|extends|macro|block|raw)\b | \{\#\s | %\{~?\s*+(?:if|for)\b
-      | <%[-=\s] | ^\s*+(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Za-z_]\w*|__\w+__|<[^<>]+>|\s*+\.\.\.)\s*+$""",
+      | <%[-=\s] | ^(?!.*[})>]:\s)\s*+
+        (?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Za-z_]\w*|__\w+__|<[^<>]+>|\.\.\.)\s*+$""",
     re.VERBOSE,
 )
 _FORMAT_FIELD = re.compile(r"[:-] ++\{[A-Za-z_]\w*+\} *+$", re.MULTILINE)

@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.events import ScalarEvent
 
+from qlint.core import limits
 from qlint.read.masks import mask, unmask
 
 try:
@@ -50,8 +51,11 @@ def consume(text: str, build: Callable[[NextEvent], _Built], rewrite: Rewrite | 
     if CParser is not None:
         try:
             return build(_rewriting(CParser(text).get_event, rewrite))
-        except (YAMLError, UnicodeError):
-            pass
+        except LimitError:
+            raise
+        except (YAMLError, YamlError, UnicodeError) as error:
+            if len(text) > limits.REPARSED_CHARACTERS:
+                raise _too_long_to_retry(error) from None
     try:
         return _consume_purely(text, build, rewrite)
     except YamlError as error:
@@ -59,6 +63,14 @@ def consume(text: str, build: Callable[[NextEvent], _Built], rewrite: Rewrite | 
             raise
     untabbed = _TABS_AFTER_TEXT.sub(_without_tabs, _LINES_OF_TABS.sub(lambda run: " " * len(run[0]), text))
     return _consume_purely(untabbed, build, lambda value: (rewrite or str)(unmask(value)))
+
+
+def _too_long_to_retry(error: Exception) -> YamlError:
+    if isinstance(error, YamlError):
+        return error
+    mark = getattr(error, "problem_mark", None)
+    problem = f"it has a likely syntax error, in a document over the limit of {limits.REPARSED_CHARACTERS:,} characters"
+    return LimitError(f"{problem} for a closer look", mark.index if mark else 0)
 
 
 def _without_tabs(run: re.Match[str]) -> str:
@@ -77,7 +89,8 @@ def _consume_purely(text: str, build: Callable[[NextEvent], _Built], rewrite: Re
 
 def _pure_events(text: str) -> Iterator[Any]:
     try:
-        yield from YAML(typ="safe", pure=True).parse(text)
+        # To kubectl and the C parser, U+0085 ends a line.
+        yield from YAML(typ="safe", pure=True).parse(text.replace("\x85", "\n"))
     except (ValueError, OverflowError, AssertionError) as error:
         # The scanner lets these out, for an escape beyond Unicode or an unknown %YAML version.
         raise YamlError(f"cannot be parsed ({error})", 0) from None
@@ -101,7 +114,7 @@ def _explained(error: Any, text: str) -> YamlError:
         return YamlError(f"the character U+{ord(text[error.position]):04X} is not allowed", error.position)
     offset = error.problem_mark.index if error.problem_mark else 0
     opened_at = error.context_mark.index if error.context_mark else None
-    problem = str(error.problem)
+    problem = str(error.problem or error.context)
     if text[offset : offset + 1] == "\t":
         problem = "a tab cannot indent a line; use spaces"
     elif "block end" in problem:

@@ -20,7 +20,7 @@ def find_fragments(
     shelf: Shelf, forest: Forest, kustomizations: Sequence[str], named: Set[str]
 ) -> Iterator[tuple[str, Harvest]]:
     """Those that may be patches, and so must not be judged as whole objects."""
-    parsed = {path: shelf.parsed(path) for path in kustomizations if path not in forest.files}
+    parsed = {path: shelf.parsed(path) for path in kustomizations}
     broken = [path for path, each in parsed.items() if each.failure or each.is_template]
     candidates = shelf.concerned_files() if kustomizations else set()
     for path in sorted((candidates | named) - forest.files - parsed.keys() - {STDIN}):

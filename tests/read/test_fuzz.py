@@ -1,0 +1,105 @@
+"""Damaged manifests: nothing crashes, and the short cut never disagrees with the parser."""
+
+import os
+import random
+
+import pytest
+
+from qlint.read import yaml_events
+from qlint.read.chunks import Chunk
+from qlint.read.yaml_data import build_data
+from qlint.read.yaml_documents import parse
+from qlint.read.yaml_lines import read_lines
+from tests.read.helpers import CLUSTER_QUEUE
+
+ROUNDS = int(os.environ.get("QLINT_FUZZ_ROUNDS", "300"))
+SEEDS = [
+    CLUSTER_QUEUE,
+    'a:\n- b: "x y" # c\n  d:\n  - 1\n  - e: \'f\'\n    g: -1\n- [1, "2"]\nh:\n  i: a:b c\n  j: {k: on}\n',
+    "a: &x\n  b: |\n    text\nc:\n  <<: *x\n  d: !!str 1\n---\nkind: List\nitems:\n- e: {{ .f }}\n",
+    '{"kind": "List", "items": [{"a": 1.5, "b": [null, "\\u00e9"]}]}\n{"c": {}}\n',
+]
+PIECES = [
+    *" \t\n-:#,[]{}&*!|>'\"%@`?~\\\r\x00\x85é\ufeff",
+    *(
+        "  ",
+        "- ",
+        ": ",
+        " #",
+        "\n  ",
+        "\n- ",
+        "\n---\n",
+        "\n...\n",
+        "null",
+        "yes",
+        "0x",
+        ".inf",
+        "<<",
+        "*x",
+        "${A}",
+    ),
+]
+
+
+def damaged(seed, rounds):
+    rng = random.Random(seed)
+    for _ in range(rounds):
+        text = rng.choice(SEEDS)
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(text))
+            if rng.random() < 0.7:
+                text = text[:at] + rng.choice([*PIECES, ""]) + text[at + rng.choice((0, 0, 1, 3)) :]
+            else:
+                lines = text.split("\n")
+                line = rng.choice(lines)
+                lines[rng.randrange(len(lines))] = rng.choice((line, line[2:], " " + line, "  " + line))
+                text = "\n".join(lines)
+        yield text
+
+
+def key_paths(data):
+    pending = [((), data)]
+    while pending:
+        path, value = pending.pop()
+        yield path
+        if isinstance(value, dict | list):
+            steps = value if isinstance(value, dict) else range(len(value))
+            pending += [((*path, step), value[step]) for step in steps]
+
+
+def outcome(text):
+    parsed = parse(Chunk(text, "f.yaml"))
+    places = [each.origin.locate(path) for each in parsed.documents for path in key_paths(each.data)]
+    return [each.data for each in parsed.documents], places, parsed.failure, parsed.notices
+
+
+def test_the_short_cut_agrees_with_the_parser():
+    taken = [(text, known) for text in damaged(1, ROUNDS * 10) if (known := read_lines(text))]
+
+    assert len(taken) > ROUNDS / 4
+    for text, known in taken:
+        built = yaml_events.consume(text, build_data)
+        assert repr(known) == repr((built.start, built.data)), text
+        assert (built.repeats_keys, built.ignored_from) == (False, None), text
+
+
+def test_every_place_lies_in_the_text():
+    for text in damaged(2, ROUNDS * 2):
+        _, places, failure, notices = outcome(text)
+        lines = text.split("\n")
+        for span in [*places, *(notice.span for notice in filter(None, [failure, *notices]))]:
+            assert 1 <= span.line <= len(lines), text
+            assert 1 <= span.column <= len(lines[span.line - 1]) + 2, text
+
+
+@pytest.mark.skipif(yaml_events.CParser is None, reason="the C parser is not installed")
+def test_the_two_parsers_agree(monkeypatch):
+    texts = list(damaged(3, ROUNDS))
+    with_c = [outcome(text) for text in texts]
+    monkeypatch.setattr(yaml_events, "CParser", None)
+
+    differing = [text for text, expected in zip(texts, with_c, strict=True) if outcome(text) != expected]
+
+    # The pure parser refuses a few odd block scalars. It then says so, and gives no other data.
+    assert len(differing) <= ROUNDS / 100
+    assert all(parse(Chunk(text, "f.yaml")).failure for text in differing), differing
