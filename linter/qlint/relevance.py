@@ -59,7 +59,7 @@ _SIGNS = {
 _KIND = re.compile(rb"""kind["']?[ \t]*+:\s*+["']?([A-Z]\w*+|[$<{_])""")
 _INSTALLER = re.compile(r"/config/(?:default|crd|manager)|/releases/|/install(?:er)?\b|/deploy/crds?\b")
 _KUEUE_RELEASE = re.compile(r"kubernetes-sigs/kueue\b.*?(?:ref=|download/)v?(\d+\.\d+\.\d+)")
-_CAPTURES = re.compile(r"manageJobsWithoutQueueName[\"']?:\s*true")
+_CAPTURES = re.compile(r"(?m)^[^#\n]*manageJobsWithoutQueueName[\"']?:\s*true")
 _VOLCANO_VALUES = ("scheduler_config_override", "namespace_queue_enable", "enabled_admissions")
 
 

@@ -207,6 +207,12 @@ def test_a_sample_keeps_its_own_configuration():
     assert layout_of(files) == {"a": {"a/all.yaml"}, "b": {"b/all.yaml"}}
 
 
+def test_one_of_two_rivals_does_not_lend_its_configuration_to_strangers():
+    files = {**TWO_CLUSTERS, "prod/config.yaml": configuration(), "x/a.yaml": job(namespace="x", queue="x")}
+
+    assert files_of(clusters_of(files)["x"], context=True) == set()
+
+
 def test_equal_job_names_and_repeated_namespaces_divide_nothing():
     namespace = document("v1", "Namespace", "team")
     files = {"queues.yaml": queues(), "a/job.yaml": namespace + job(), "b/job.yaml": namespace + job(cpu=1)}

@@ -106,7 +106,8 @@ class Borrower:
 
         def applies_here(other: Part) -> bool:
             above = other.is_leaf and contains(other.place[:-1], seekers[0].place)
-            return other in self._related or above or not (own_queues and other.has_queues)
+            is_another = other.has_queues and (own_queues or bool(other.marks))
+            return other in self._related or above or not is_another
 
         for settings in (KUEUE_SETTINGS, VOLCANO_SETTINGS):
             if settings not in self._has:

@@ -78,7 +78,9 @@ def _only_support(home: Sequence[Part]) -> bool:
 
 def _has_to_do_with_queues(members: Sequence[Manifest], borrowed: Iterable[Manifest]) -> bool:
     """Namespaces and Deployments are read for the sake of queues, and make no cluster without them."""
-    if any((key := key_of(each)) and key.kind not in GENERAL_SUPPORT for each in (*members, *borrowed)):
+    has_workloads = any(key_of(each) is None for each in members)
+    keys = map(key_of, (*members, *(borrowed if has_workloads else ())))
+    if any(key and key.kind not in GENERAL_SUPPORT for key in keys):
         return True
     return any(concerns_queues(msgspec.json.encode(each.data)) for each in members)
 

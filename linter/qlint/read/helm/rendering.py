@@ -32,6 +32,7 @@ from qlint.read.shelf import Shelf
 _RELEASE, _NAMESPACE = "qlint-rls", "qlint-release-namespace"
 _SOURCE = re.compile(r"^---\n# Source: (.*)\n", re.MULTILINE)
 _PLACE = re.compile(r"[\w.-]+/((?:charts/[\w.-]+/)*templates/[\w./-]+\w)(?::(\d+))?")
+_BLANK_IMAGE = re.compile(r"""^(?:( +)|( *)- )image: (?=(?:""|'')?\n(?!\1 |\2   )).*""", re.MULTILINE)
 _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -130,6 +131,9 @@ class ChartReader:
         settings = self._settings
         release = "release-name" if settings.scope == "complete" else "<release>"
         namespace = settings.namespace or ("default" if settings.scope == "complete" else UNSET_NAMESPACE)
+        if settings.scope != "complete":
+            # Charts leave the image to whoever installs them.
+            output = _BLANK_IMAGE.sub(lambda line: line[0].rstrip("\"'") + "<image>", output)
         return output.replace(_NAMESPACE, namespace).replace(_RELEASE, release)
 
     def _trace(self, chart: Chart, output: str, layers: list[Layer]) -> Harvest:
