@@ -155,3 +155,19 @@ def test_valid_objects_do_not_import_jsonschema():
         finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
 
     assert finished.stdout.strip() == "{'jsonschema_rs'}"
+
+
+@pytest.mark.parametrize(
+    ("text", "fixes"),
+    [
+        (kueue("ResourceFlavor", "nodeLables: {}"), [("rename nodeLables to nodeLabels", True)]),
+        (kueue("ClusterQueue", "cohort: org"), [("rename cohort to cohortName", True)]),
+        (kueue("ResourceFlavor", "nodeSelector: {}"), [("rename nodeSelector to nodeLabels", False)]),
+        (kueue("ClusterQueue", "stopPolicy: none"), [('change "none" to "None"', True)]),
+        (kueue("ResourceFlavor", "nodeLabels: {spot: true}"), [("put true in quotes", True)]),
+        (kueue("ResourceFlavor", "nodeLabels: {driver: 1.10}"), []),
+        (job(spec="nodeSelector: {a: b}"), [("move nodeSelector under spec.template.spec", False)]),
+    ],
+)
+def test_only_plain_slips_have_safe_fixes(text, fixes):
+    assert [(fix.description, fix.safe) for fix in only(text).fixes] == fixes

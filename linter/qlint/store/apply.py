@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,8 +24,12 @@ from qlint_schemas.catalog import kinds_of
 
 _MAY_BE_NEWER = "its operator may be newer than the release that qlint knows"
 
-Objections = tuple[tuple[Refusal, ...], Unknown | None]
-"""Why an object is refused, and why that cannot be told."""
+
+class _Checked(NamedTuple):
+    manifest: Manifest
+    """As a mutating webhook may have left it."""
+    refusals: tuple[Refusal, ...] = ()
+    unknown: Unknown | None = None
 
 
 def apply(cluster: Cluster, webhooks: Sequence[Webhook]) -> Store:
@@ -63,7 +68,7 @@ class _ApiServer:
             if concerns_queues(manifest, store):
                 store.nameless.append(manifest)
             return
-        manifest, (refusals, unknown) = self._check(manifest)
+        manifest, refusals, unknown = self._check(manifest)
         if (refusals or unknown is not None) and not concerns_queues(manifest, store):
             # Its faults are not qlint's to report. Others may still refer to a supporting object.
             if not is_workload(manifest.ref.kind):
@@ -80,11 +85,11 @@ class _ApiServer:
         else:
             store.unsettle(manifest, unknown)
 
-    def _check(self, manifest: Manifest) -> tuple[Manifest, Objections]:
-        """All but the validating webhooks. The manifest that comes back may have been repaired."""
+    def _check(self, manifest: Manifest) -> _Checked:
+        """All but the validating webhooks."""
         kind = manifest.ref.kind
         if manifest.version not in kinds_of(kind.group)[kind.name]:
-            return manifest, self._unserved(manifest)
+            return self._unserved(manifest)
         schema = kind_schema(kind, manifest.version)
         refusals: tuple[Refusal, ...] = ()
         if not schema.accepts(manifest.data):
@@ -95,14 +100,14 @@ class _ApiServer:
                 diagnosis = diagnose(manifest)
                 refusals = tuple(map(self._weighed, diagnosis.refusals))
                 if diagnosis.unsettled is not None or not _in_doubt(refusals):
-                    return manifest, (refusals, diagnosis.unsettled)
+                    return _Checked(manifest, refusals, diagnosis.unsettled)
         data = manifest.data
         if kind == kinds.POD:
             data = self._pod_admission.with_defaults(manifest)
             if by_plugins := tuple(self._pod_admission.refusals(manifest, data)):
-                return manifest, (by_plugins, None)
+                return _Checked(manifest, by_plugins)
         faults = islice(chain(schema.repeated_items(data), object_faults(manifest.ref, data)), REFUSALS)
-        return manifest, ((*refusals, *[invalid_value(manifest, fault) for fault in faults]), None)
+        return _Checked(manifest, (*refusals, *[invalid_value(manifest, fault) for fault in faults]))
 
     def _repaired(self, manifest: Manifest) -> Manifest:
         for hook in self._webhooks:
@@ -119,12 +124,13 @@ class _ApiServer:
             replace(refusal, doubt=self._doubt(refusal.subject)) if may_be_an_addition(refusal) else refusal
         )
 
-    def _unserved(self, manifest: Manifest) -> Objections:
+    def _unserved(self, manifest: Manifest) -> _Checked:
         if has_placeholder(manifest.version):
-            return (), unfilled(manifest.version)
+            return _Checked(manifest, unknown=unfilled(manifest.version))
         doubt = self._doubt(manifest)
         refusal = replace(unserved(manifest, manifest.ref.kind.group), doubt=doubt)
-        return (refusal,), Unknown(f"qlint does not know {manifest.api_version}") if doubt else None
+        unknown = Unknown(f"qlint does not know {manifest.api_version}") if doubt else None
+        return _Checked(manifest, (refusal,), unknown)
 
 
 def _in_doubt(refusals: tuple[Refusal, ...]) -> bool:

@@ -2,12 +2,12 @@ def flavor(spec: str = "{}", *, version: str = "v1beta2", metadata: str = "{name
     return f"apiVersion: kueue.x-k8s.io/{version}\nkind: ResourceFlavor\nmetadata: {metadata}\nspec: {spec}\n"
 
 
-def pod(setting: str) -> str:
+def pod_group(priority: int) -> str:
     return f"""\
-apiVersion: v1
-kind: Pod
-metadata: {{name: train}}
+apiVersion: scheduling.k8s.io/v1beta1
+kind: PodGroup
+metadata: {{name: ring}}
 spec:
-  {setting}
-  containers: [{{name: main, image: solver}}]
+  schedulingPolicy: {{basic: {{}}}}
+  priority: {priority}
 """

@@ -13,7 +13,7 @@ from qlint.core.wording import listed
 from qlint.kube.faults import shown
 from qlint.plugin import Analysis, Mark, Problem, rule
 from qlint.store.refusals import ClassRefused, InvalidValue, UnknownField, UnservedVersion
-from qlint_rules.api_server._examples import flavor, pod
+from qlint_rules.api_server._examples import flavor, pod_group
 
 
 def _problem(
@@ -69,8 +69,11 @@ def _invalid(refusal: InvalidValue, affected: Sequence[Manifest]) -> Problem:
         )
         return _problem(refusal, affected, "needs quotes", proposals=quoting)
     only_case = refusal.unlisted and str(written).lower() == str(meant).lower()
-    proposal = Proposal(f"set {field} to {shown(meant)}", edits, safe=only_case or written == shown(meant))
-    label = f"add {field}: {shown(meant)}" if written is None else f"did you mean {shown(meant)}?"
+    order = (
+        f"add {field}: {shown(meant)}" if written is None else f"change {shown(written)} to {shown(meant)}"
+    )
+    proposal = Proposal(order, edits, safe=only_case or written == shown(meant))
+    label = order if written is None else f"did you mean {shown(meant)}?"
     return _problem(refusal, affected, label, proposals=[proposal])
 
 
@@ -157,8 +160,8 @@ def api_version_unserved(analysis: Analysis) -> Iterator[Problem]:
 Each value is well-formed, but together they break a rule of Kueue, Volcano or Kubernetes. The object is
 never stored, so the sync fails and whatever refers to the object finds nothing. The message names the
 rule.""",
-    failing=pod("priority: 1000"),
-    passing=pod("priority: 0"),
+    failing=pod_group(priority=1000),
+    passing=pod_group(priority=0),
 )
 def refused(analysis: Analysis) -> Iterator[Problem]:
     for refusal, affected in analysis.causes(Refusal):
