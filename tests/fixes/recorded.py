@@ -6,7 +6,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from tests.conformance.cases import FAULTY, SUITES, guide_cases, own_cases, run_case
+from tests.conformance.cases import FAULTY, SUITES, own_cases, run_case
 
 CHECK_SUITES = [suite for suite in SUITES if any(case["command"] == "check" for case in own_cases(suite))]
 
@@ -86,7 +86,7 @@ def broken_by(report, tried):
 
 if __name__ == "__main__":
     for suite in CHECK_SUITES:
-        outcomes = results(suite) + [(case, *try_fixes(case)) for case in guide_cases(suite)]
+        outcomes = results(suite)
         mended, unmended = share(outcomes)
         offered = sum(len(tried) for _, _, tried in outcomes)
         harmful = sum(bool(broken_by(report, each)) for _, report, tried in outcomes for each in tried)

@@ -91,7 +91,7 @@ class Regions:
         if kind == kinds.DEPLOYMENT and verdict in (None, "unmanaged"):
             return None  # It may be a controller's, with its flags.
         if self._stands_alone(old):
-            return {ref}
+            return {ref, new.ref}
         if ref.namespace and verdict:
             return self._with_dependents([ref, new.ref, *self._index.shared_in[ref.namespace]])
         return None

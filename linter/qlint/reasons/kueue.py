@@ -101,8 +101,11 @@ def room_reason(room: Room) -> str:
         return f"no ready Node has its labels and every level of Topology {room.topology.name}"
     unit = "pod" if room.slice_size == 1 else "slice"
     needed = counted(room.needed, unit) + ("" if room.slice_size == 1 else f" of {room.slice_size} pods")
-    holder = f"no {room.level} holds more than" if room.level else "its Nodes hold only"
+    if not room.fitting:
+        held = f"no {room.level or 'Node'} has room for even one {unit}"
+    elif room.level:
+        held = f"no {room.level} holds more than {room.fitting} of the {needed}"
+    else:
+        held = f"its Nodes hold only {room.fitting} of the {needed}"
     excluded = listed(f"{count} by {_EXCLUSIONS.get(why, f'lack of {why}')}" for why, count in room.excluded)
-    return f"{holder} {room.fitting} of the {needed}" + (
-        f" (Nodes ruled out: {excluded})" if excluded else ""
-    )
+    return f"{held} (ruled out: {excluded})" if excluded else held

@@ -7,7 +7,7 @@ from functools import partial
 from qlint.core import kinds
 from qlint.core.documents import dotted
 from qlint.core.fields import value_at
-from qlint.core.manifests import Ref
+from qlint.core.manifests import UNSET_NAMESPACE, Ref
 from qlint.core.wording import listed
 from qlint.gangs.causes import EntryMissing, GroupMissing, TemplateDiffers, TemplateMissing
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
@@ -44,6 +44,13 @@ def _look_alikes(analysis: Analysis, target: Ref) -> Iterator[Mark]:
             yield Mark(namesake, _NAME, label)
 
 
+def _moves(analysis: Analysis, target: Ref) -> Iterator[Proposal]:
+    for other in analysis.store.of_kind(target.kind):
+        if other.ref.name == target.name and target.namespace != UNSET_NAMESPACE:
+            move = SetValue(other, ("metadata", "namespace"), target.namespace)
+            yield Proposal(f"move {other.ref.title} to namespace {target.namespace}", (move,))
+
+
 def _missing(analysis: Analysis, target: Ref, missing: Missing, verb: str) -> Problem:
     first = missing[0][0]
     affected = [manifest for _, manifests in missing for manifest in manifests]
@@ -55,6 +62,7 @@ def _missing(analysis: Analysis, target: Ref, missing: Missing, verb: str) -> Pr
         edits = tuple(SetValue(cause.subject, cause.path, meant) for cause, _ in missing)
         proposals = [Proposal(proposals[0].description, edits, proposals[0].safe)]
     look_alikes = list(_look_alikes(analysis, target))
+    proposals = [*proposals, *_moves(analysis, target)]
     absent = "is not in the inputs" if first.doubt else "does not exist"
     return Problem(
         f"{first.subject.ref.title} {verb} {target.title}, which {absent}{did_you_mean(meant)}",

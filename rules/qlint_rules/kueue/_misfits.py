@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from qlint.core.documents import KeyPath
 from qlint.core.fields import value_at
-from qlint.core.unknown import Count
+from qlint.core.unknown import Count, Unknown
 from qlint.core.wording import counted
 from qlint.kube.requests import request_path
 from qlint.kueue.causes import Misfit
@@ -31,7 +31,7 @@ def misfit_problem(
     if at.subject not in cause.workload.owners:
         # The pods come from a runtime that other jobs share, and the fault is this job's.
         at, related = Mark(owner, ("metadata", "name"), "this job"), (at, *related)
-    if cause.pod_set.min_count is not None:
+    if cause.pod_set.min_count is not None and isinstance(cause.count, int):
         notes = (*notes, f"{counted(cause.count, 'pod')} is the fewest that it accepts")
     if cause.queue.strategy == "StrictFIFO":
         notes = (*notes, f"{cause.queue.name} is StrictFIFO, so all that is queued behind it waits too")
@@ -54,7 +54,8 @@ def pod_set_name(workload: Workload, pod_set: PodSet) -> str:
 def pods_need(workload: Workload, pod_set: PodSet, count: Count) -> str:
     """The start of a label: "3 pods of workers need"."""
     of = f" of {pod_set.name}" if workload.pod_sets[1:] else ""
-    return f"{counted(count, 'pod')}{of} {'needs' if count == 1 else 'need'}"
+    pods = "the pods" if isinstance(count, Unknown) else counted(count, "pod")
+    return f"{pods}{of} {'needs' if count == 1 else 'need'}"
 
 
 def pod_spec_path(pod_set: PodSet, *fields: str) -> KeyPath:

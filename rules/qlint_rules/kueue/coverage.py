@@ -35,7 +35,8 @@ Cover the resource, or list its prefix under `resources.excludeResourcePrefixes`
 def resource_not_covered(analysis: Analysis) -> Iterator[Problem]:
     for cause, affected in analysis.causes(ResourceNotCovered):
         workload, pod_set, queue, resource = cause.workload, cause.pod_set, cause.queue, cause.resources[0]
-        needs = listed(amount_of(_total(workload, each), each) for each in cause.resources)
+        totals = {each: _total(workload, each) for each in cause.resources}
+        needs = listed(amount_of(total, each) if total else each for each, total in totals.items())
         covered = f"covers only {listed(queue.coverage)}" if queue.coverage else "covers no resource"
         meant = _meant(cause, resource)
         at = request_mark(pod_set, resource, f"{queue.name} has no quota for {resource}")
