@@ -29,7 +29,8 @@ def pod_template(name: str, cpu: int, gpus: int, pool: str, restart: str = "Neve
 
 def flavors() -> list[str]:
     return [
-        f"{KUEUE}\nkind: ResourceFlavor\nmetadata:\n  name: {pool}\nspec:\n  nodeLabels:\n    node-pool: {pool}\n"
+        f"{KUEUE}\nkind: ResourceFlavor\nmetadata:\n  name: {pool}\n"
+        f"spec:\n  nodeLabels:\n    node-pool: {pool}\n"
         for pool in ("cpu", "gpu")
     ]
 
@@ -79,7 +80,8 @@ spec:
 
 def _queued(name: str, team: str, priority: str = "") -> str:
     ranked = f"    kueue.x-k8s.io/priority-class: {priority}\n" if priority else ""
-    return f"metadata:\n  name: {name}\n  namespace: {team}\n  labels:\n    kueue.x-k8s.io/queue-name: main\n{ranked}"
+    labels = f"  labels:\n    kueue.x-k8s.io/queue-name: main\n{ranked}"
+    return f"metadata:\n  name: {name}\n  namespace: {team}\n{labels}"
 
 
 def kueue_job(team: str, number: int, cpu: int, priority: str = "") -> str:
@@ -163,4 +165,5 @@ spec:
 
 def config_map(team: str, values: list[int]) -> str:
     settings = "".join(f'  setting-{number}: "{value:x}"\n' for number, value in enumerate(values))
-    return f"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\n  namespace: {team}\ndata:\n{settings}"
+    metadata = f"metadata:\n  name: settings\n  namespace: {team}\n"
+    return f"apiVersion: v1\nkind: ConfigMap\n{metadata}data:\n{settings}"
