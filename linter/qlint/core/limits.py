@@ -12,7 +12,7 @@ RENDER_FILES = 20_000
 KUSTOMIZATION_DEPTH = 64
 SCRIPT_BYTES = 2**20
 """Of Python source in one script or notebook. A notebook's outputs do not count."""
-SCRIPT_STEPS = 500_000
+SCRIPT_STEPS = 200_000
 SCRIPT_DEPTH = 100
 SCRIPT_LOOP_STEPS = 20_000
 """From here on, the rounds that a loop has left are unknown."""

@@ -38,8 +38,8 @@ class Problem(Struct, frozen=True):
     """Where this one differs from its rule's."""
     proposals: Callable[[], Iterable[Proposal]] | None = None
     """Best first. Called only when fixes are wanted, and offered only once they are checked."""
-    supersedes: bool = False
-    """It words a general rule's fault better, so other problems at the same object and path are dropped."""
+    supersedes: KeyPath | None = None
+    """It words a general rule's fault better, so others' problems at this path of its object are dropped."""
 
 
 class Rule(Struct, frozen=True, kw_only=True, eq=False):

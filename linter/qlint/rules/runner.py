@@ -81,7 +81,7 @@ class RuleRunner:
     def _check(self, reads: str, given: object, analysis: "Analysis | None") -> None:
         rules = (rule for rule in self._rules if rule.reads == reads)
         found = [pair for rule in rules for pair in self._run(rule, given, analysis)]
-        claimed = {(problem.at.subject, problem.at.path) for _, problem in found if problem.supersedes}
+        claimed = {(problem.at.subject, problem.supersedes) for _, problem in found if problem.supersedes}
         for finding, problem in found:
             if problem.supersedes or (problem.at.subject, problem.at.path) not in claimed:
                 self._add(finding, Occurrence(problem, analysis))

@@ -58,10 +58,10 @@ def too_many_groups(analysis: Analysis) -> Iterator[Problem]:
             yield Problem(
                 f"{subject.ref.title} has {further} additional_worker_groups, "
                 f"and Kueue {release} takes {most}",
-                Mark(subject, refusal.path, f"{further - most} too many"),
+                Mark(subject, groups, f"{further - most} too many"),
                 notes=[f"a Workload has at most {release.most_pod_sets} pod sets, counting {others}"],
                 doubt=refusal.doubt,
-                supersedes=True,
+                supersedes=refusal.path,
             )
 
 
@@ -90,7 +90,7 @@ def autoscaling_refused(analysis: Analysis) -> Iterator[Problem]:
             Mark(refusal.subject, refusal.path, "only an elastic job can autoscale"),
             notes=[advice],
             doubt=refusal.doubt,
-            supersedes=True,
+            supersedes=refusal.path,
         )
     for fault in script_faults(analysis, AutoscalingUnsupported):
         if fault.subject not in by_kueue:

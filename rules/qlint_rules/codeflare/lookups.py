@@ -54,7 +54,7 @@ def queue_dropped(analysis: Analysis) -> Iterator[Problem]:
             related=related,
             notes=notes,
             doubt=dropped.doubt,
-            supersedes=True,
+            supersedes=dropped.path,
         )
 
 
@@ -111,5 +111,5 @@ def priority_class_missing(analysis: Analysis) -> Iterator[Problem]:
                 f"did you mean {unknown.meant}?" if unknown.meant else "no such class",
             ),
             doubt=unknown.doubt,
-            supersedes=True,
+            supersedes=unknown.path,
         )

@@ -74,7 +74,7 @@ def _above_limit(
         ),
         related=[Mark(manifest, most, f"the limit of {allowed}")] if limit.given else [],
         notes=[] if limit.given else [f'add {limit.name}="{wanted}"; a limit costs no quota'],
-        supersedes=True,
+        supersedes=asked,
     )
 
 

@@ -8,6 +8,7 @@ from qlint.kube.quantities import format_quantity
 from qlint.kueue.causes import ExceedsCapacity
 from qlint.kueue.queues import ClusterQueue
 from qlint.kueue.trials import Charge, Trial
+from qlint.kueue.workload import PodSet
 from qlint.plugin import Analysis, Mark, Problem, Proposal, rule
 from qlint.reasons.kueue import amount_of, supply_reason
 from qlint_rules.kueue import _quota_proposals as quota
@@ -50,11 +51,19 @@ def exceeds_capacity(analysis: Analysis) -> Iterator[Problem]:
             affected,
             f"{pod_set_name(workload, pod_set)} needs {needs}, and flavor {closest.entry.name}"
             f" of ClusterQueue {queue.name} {_supply(short)}",
-            request_mark(pod_set, worst.resource, label),
+            Mark(pod_set.source, pod_set.count_path, label)
+            if pod_set.count_path and _count_is_to_blame(short, pod_set)
+            else request_mark(pod_set, worst.resource, label),
             related=[mark for charge in short for mark in _limit_marks(closest, charge, queue)],
             notes=notes,
             proposals=partial(_make_room, analysis, cause),
         )
+
+
+def _count_is_to_blame(short: list[Charge], pod_set: PodSet) -> bool:
+    """Several resources run short together, though one pod would fit."""
+    one_pod = ((charge, quota.known(pod_set.requests.get(charge.resource, 0))) for charge in short)
+    return len(short) > 1 and all(quota.known(each.asked) - each.shortfall >= size for each, size in one_pod)
 
 
 def _share_missing(charge: Charge) -> int:

@@ -97,10 +97,8 @@ def dictionary(call: Call) -> Map:
 
 def call_method(journal: Journal, owner: Value, name: str, call: Call) -> Value:
     if isinstance(owner, Map):
-        journal.spend(len(owner.entries) // 8)
         return _dictionary_method(journal, owner, name, call)
     if isinstance(owner, Items):
-        journal.spend(len(owner.items) // 8)
         return _list_method(journal, owner, name, call)
     if kind_of(owner) is str:
         return _text_method(owner, name, call)

@@ -4,9 +4,8 @@ import ast
 import builtins
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 
-from qlint.core.limits import SCRIPT_DEPTH, SCRIPT_LOOP_STEPS
+from qlint.core.limits import SCRIPT_DEPTH, SCRIPT_LOOP_STEPS, SCRIPT_STEPS
 from qlint.read.codeflare.python.containers import forget, item_of, put_entry, set_item, slice_of
 from qlint.read.codeflare.python.journal import Journal, LimitReached
 from qlint.read.codeflare.python.operators import (
@@ -32,17 +31,35 @@ from qlint.read.codeflare.python.values import (
     Value,
     name_of,
     named,
+    size_of,
     unknown_from,
 )
 
 _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
+class _Level:
+    """Every level of the walk is entered through it, so Python's own stack is never exhausted."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._depth = 0
+
+    def __enter__(self) -> None:
+        self._journal.spend()
+        self._depth += 1
+        if self._depth > SCRIPT_DEPTH:
+            raise LimitReached(f"{SCRIPT_DEPTH} levels of nesting in a script")
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+
+
 class Expressions(ABC):
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.scope = self.module = Scope()
-        self._depth = 0
+        self.level = _Level(journal)
         self._loop_start: int | None = None
 
     @abstractmethod
@@ -51,28 +68,17 @@ class Expressions(ABC):
     @abstractmethod
     def attribute(self, owner: Value, name: str, node: Node) -> Value: ...
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
-        """Every level of the walk goes through here, so Python's own stack is never exhausted."""
-        self.journal.spend()
-        if self._depth >= SCRIPT_DEPTH:
-            raise LimitReached(f"{SCRIPT_DEPTH} levels of nesting in a script")
-        self._depth += 1
-        yield
-        self._depth -= 1
-
     def evaluate(self, node: ast.expr | None) -> Value:
         if node is None:
             return None
-        with self.nested():
+        with self.level:
             handler = getattr(self, f"_{type(node).__name__.lower()}", None)
             value = handler(node) if handler else self._unmodelled(node)
-        if isinstance(value, Items | Map) and not isinstance(node, ast.Name):
-            self.journal.spend(len(value.items if isinstance(value, Items) else value.entries) // 4)
+        self.journal.spend(size_of(value) // 8)
         return value
 
     def assign(self, target: ast.expr, value: Value, place: Node) -> None:
-        with self.nested():
+        with self.level:
             match target:
                 case ast.Name():
                     self.bind(target.id, value)
@@ -126,10 +132,11 @@ class Expressions(ABC):
         """A loop's values, each with whether it surely comes. One unknown stands for all that are left."""
         outer = self._loop_start
         start = self._loop_start = self.journal.steps if outer is None else outer
-        rest = values.rest
+        # A notebook full of training loops must not use up the steps that the rest needs.
+        end, rest = min(start + SCRIPT_LOOP_STEPS, SCRIPT_STEPS // 2), values.rest
         try:
             for value in values.items:
-                if self.journal.steps - start > SCRIPT_LOOP_STEPS:
+                if self.journal.steps > end:
                     rest = named("a long loop")
                     break
                 yield value, True
@@ -290,7 +297,7 @@ class Expressions(ABC):
                 continue
             if maybe := not sure or None in tests:
                 self.journal.begin()
-            with self.nested():
+            with self.level:
                 self._generate(clauses[1:], result, add)
             if maybe:
                 self.journal.end_as_maybe()

@@ -50,7 +50,7 @@ class Statements(Expressions):
     def run_block(self, statements: Sequence[ast.stmt]) -> Flow:
         exits, flow, open_branches = Flow.RAISE, Flow.NEXT, 0
         for statement in statements:
-            with self.nested():
+            with self.level:
                 flow = self._run(statement)
             exits |= flow & ~Flow.NEXT
             if Flow.NEXT not in flow:

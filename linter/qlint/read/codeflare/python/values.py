@@ -213,6 +213,15 @@ def is_optional(value: Value) -> bool:
     return isinstance(value, Opaque) and value.optional
 
 
+def size_of(value: Value) -> int:
+    """What work on it grows with: its items, or for a string its runs of a few characters."""
+    if isinstance(value, str):
+        return len(value) // 8
+    return (
+        len(value.items) if isinstance(value, Items) else len(value.entries) if isinstance(value, Map) else 0
+    )
+
+
 def kind_of(value: Value) -> type | None:
     """Its Python type, if that is known."""
     match value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from qlint.read.codeflare.python.operators import truth
 from qlint.read.codeflare.python.values import Instance, Items, Map, kind_of
 from qlint.read.codeflare.sdk.arguments import (
     GROUP,
@@ -23,6 +24,8 @@ def further_groups(config: Instance) -> list[Instance]:
     """The `additional_worker_groups`. One group of unknown size stands for any that are not known."""
     groups = arg(config, "additional_worker_groups")
     listed = groups.value
+    if truth(listed) is False:
+        return []
     members = [*listed.items, *filter(None, [listed.rest])] if isinstance(listed, Items) else [listed]
     return [
         member
@@ -47,8 +50,9 @@ def building_faults(config: Instance, *, for_job: bool) -> Iterator[Fault]:
         if type_name(argument.value) not in (None, "dict"):
             yield fault(argument, "must be a dict")
     for argument in lists:
-        allowed = (None, "list", "tuple" if argument.name == "additional_worker_groups" else "list")
-        if type_name(argument.value) not in allowed:
+        # The SDK copies the others, which a tuple cannot do, and takes an empty dictionary for an empty list.
+        also = ("tuple", "str") if argument.name == "additional_worker_groups" else ()
+        if type_name(argument.value) not in (None, "list", "dict", *also):
             yield fault(argument, "must be a list")
     for limit in (arg(config, "head_cpu_limits"), arg(config, "worker_cpu_limits")):
         text = known_text(limit.value)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from qlint.core.inputs import Notice
 from qlint.read.codeflare import notices
 from qlint.read.codeflare.python.journal import Journal
 from qlint.read.codeflare.python.operators import joined, truth
-from qlint.read.codeflare.python.values import Call, Instance, Map, Opaque, Value
+from qlint.read.codeflare.python.values import Call, Instance, Map, Opaque, Value, size_of
 from qlint.read.codeflare.sdk.arguments import (
     CONFIGURATION,
     GROUP,
@@ -16,14 +15,13 @@ from qlint.read.codeflare.sdk.arguments import (
     bind,
     fault,
     known_text,
-    text_of,
     type_name,
     unknown_instance,
 )
 from qlint.read.codeflare.sdk.building import building_faults, further_groups
 from qlint.read.codeflare.sdk.configuration import configuration_faults, convert_configuration
 from qlint.read.codeflare.sdk.entrypoints import LocalFiles, shipping
-from qlint.read.codeflare.sdk.jobs import job_faults, job_notices, submission_faults
+from qlint.read.codeflare.sdk.jobs import ignored_arguments, job_faults, submission_faults, submission_notices
 from qlint.read.codeflare.sdk.objects import ray_cluster, ray_job
 from qlint.read.codeflare.sdk.transcript import Transcript
 from qlint.read.codeflare.sdk.worker_groups import convert_group, group_faults
@@ -49,11 +47,11 @@ class Classes:
         self._methods: dict[str, Callable[[Instance, Instance], Value]] = {
             "Cluster.apply": lambda cluster, _: self._draft_cluster(cluster),
             "Cluster.up": lambda _, __: None,  # It sends what was built when the Cluster was made.
-            "RayJob.submit": lambda job, _: self._draft_job(job),
+            "RayJob.submit": lambda job, _: self._draft_job(job, submitted=True),
             "clusters.create": self._client_cluster,
             "clusters.get": lambda of, given: self._read_back(arg(given, "name"), _namespace(of, given)),
             "jobs.create": self._client_job,
-            "jobs.submit": self._client_job,
+            "jobs.submit": self._client_submit,
         }
 
     def call(self, name: str, call: Call, receiver: Instance | None = None) -> Value:
@@ -123,32 +121,23 @@ class Classes:
             job.entries["cluster_config"] = None
         elif job.entries["cluster_config"] is not None:
             job.put("cluster_name", joined([name.value, "-cluster"], name.node), name.node)
-        self._draft_job(job)
+        self._draft_job(job, submitted=False)
         return job
 
-    def _draft_job(self, job: Instance) -> None:
+    def _draft_job(self, job: Instance, *, submitted: bool) -> None:
         config = self._usable_configuration(job, "cluster_config")
+        span = self._transcript.span
+        self._transcript.draft(job, None)
         if config is None and job.entries["cluster_config"] is not None:
-            self._transcript.draft(job, None)
             return
-        # These only stand if the job is still like this when it is submitted.
         faults = [*submission_faults(job), *(building_faults(config, for_job=True) if config else ())]
-        found = [*self._transcript.worded(job, faults), *job_notices(job, config, self._transcript.span)]
-        if faults:
-            self._transcript.draft(job, None, found)
-            return
-        ships, missing = self._shipping(job)
-        self._transcript.draft(job, ray_job(job, config, ships), found + missing)
-
-    def _shipping(self, job: Instance) -> tuple[bool | Opaque, list[Notice]]:
-        entrypoint = arg(job, "entrypoint")
-        files = shipping(entrypoint.value, arg(job, "runtime_env").value, self._files)
-        if files.missing is None:
-            return files.ships_files, []
-        span, name = self._transcript.span(entrypoint.node), text_of(arg(job, "name").value)
-        return True, [
-            notices.EntrypointMissing(span, name, files.missing, files.working_dir, files.repeats_working_dir)
-        ]
+        files = shipping(arg(job, "entrypoint").value, arg(job, "runtime_env").value, self._files)
+        if submitted:
+            self._transcript.raises(job, faults)
+            for notice in submission_notices(job, config, files, span):
+                self._transcript.note(notice)
+        built = None if faults else ray_job(job, config, files.ships_files)
+        self._transcript.draft(job, built, ignored_arguments(job, config, span))
 
     def _client_cluster(self, handler: Instance, given: Instance) -> Value:
         config = self._expected(given, "config", CONFIGURATION)
@@ -169,6 +158,12 @@ class Classes:
         given.put("namespace", namespace.value, namespace.node)
         return self._job(given)
 
+    def _client_submit(self, handler: Instance, given: Instance) -> Value:
+        self._client_job(handler, given)
+        if not given.broken:
+            self._draft_job(given, submitted=True)
+        return given
+
     def _read_back(self, name: Arg, namespace: Arg) -> Value:
         if text := known_text(name.value):
             span = self._transcript.span(name.node)
@@ -177,8 +172,11 @@ class Classes:
 
     def _usable_configuration(self, owner: Instance, name: str) -> Instance | None:
         config = None if owner.broken else self._expected(owner, name, CONFIGURATION)
-        groups = further_groups(config) if config else []
-        self._journal.spend(_STEPS_FOR_A_GROUP * (2 + len(groups)))
+        if config is None:
+            return None
+        groups = further_groups(config)
+        shared, *own = (sum(map(size_of, each.entries.values())) for each in (config, *groups))
+        self._journal.spend((_STEPS_FOR_A_GROUP + shared) * (2 + len(groups)) + sum(own))
         return None if any(group.broken for group in groups) else config
 
     def _expected(self, owner: Instance, name: str, of: str) -> Instance | None:

@@ -60,21 +60,25 @@ def _type_faults(config: Instance) -> Iterator[Fault]:
 def _mismatch(value: Value, expected: str) -> str | None:
     container, _, member = expected.removesuffix("]").partition("[")
     actual = type_name(value)
-    if actual is None or (member and value is None):
-        return None
-    if not member:
-        return None if actual in expected.split(" | ") else f"is {actual}"
-    if container == "dict" and isinstance(value, Map):
-        members = [(key, "str") for key in value.entries]
-        members += [(entry, member.partition(", ")[2]) for entry in value.entries.values()]
-    elif container == "list" and isinstance(value, Items):
-        members = [(item, member) for item in value.items]
-    else:
-        # The SDK only goes through what it is given, so anything empty passes for a list, as a string does.
-        passes = container == "list" and (truth(value) is False or actual in (member, "tuple"))
-        return None if actual == container or (passes and not isinstance(value, Instance)) else f"is {actual}"
+    if not member or actual is None:
+        return None if actual is None or actual in expected.split(" | ") else f"is {actual}"
+    members = _members(value, container, member)
+    if members is None:
+        return f"is {actual}"
     wrong = (item for item, wanted in members if _mismatch(item, wanted))
     return next((f"holds the {type_name(item)} {shown(item)}" for item in wrong), None)
+
+
+def _members(value: Value, container: str, member: str) -> list[tuple[Value, str]] | None:
+    """Each with the type that it should have. For a list, the SDK takes whatever it can go through."""
+    if container == "dict" and isinstance(value, Map):
+        entries = [(entry, member.partition(", ")[2]) for entry in value.entries.values()]
+        return [*((key, "str") for key in value.entries), *entries]
+    if container == "list" and isinstance(value, Items | Map):
+        return [(item, member) for item in (value.items if isinstance(value, Items) else value.entries)]
+    unchecked = container == "list" and (truth(value) is False or type_name(value) in ("tuple", member))
+    passes = value is None or type_name(value) == container or (unchecked and not isinstance(value, Instance))
+    return [] if passes else None
 
 
 def _type_advice(argument: Arg, expected: str) -> str | None:

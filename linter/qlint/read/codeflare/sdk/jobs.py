@@ -19,6 +19,7 @@ from qlint.read.codeflare.sdk.arguments import (
     text_of,
     type_name,
 )
+from qlint.read.codeflare.sdk.entrypoints import Shipping
 from qlint_schemas.releases.codeflare import RAY_VERSION
 
 _IMAGE_VERSIONS = (re.compile(r"ray:(\d+\.\d+\.\d+)"), re.compile(r"ray/[^:]*:(\d+\.\d+\.\d+)"))
@@ -50,9 +51,10 @@ def submission_faults(job: Instance) -> Iterator[Fault]:
         yield fault(entrypoint, f"must be str, and is {type_name(entrypoint.value)}")
 
 
-def job_notices(job: Instance, config: Instance | None, span: Callable[[Node], Span]) -> Iterator[Notice]:
-    name = text_of(arg(job, "name").value)
-    subject = f"RayJob {name}"
+def ignored_arguments(
+    job: Instance, config: Instance | None, span: Callable[[Node], Span]
+) -> Iterator[Notice]:
+    subject = f"RayJob {text_of(arg(job, 'name').value)}"
     if config is None:
         for unused in (arg(job, "local_queue"), arg(job, "priority_class")):
             if truth(unused.value):
@@ -73,6 +75,20 @@ def job_notices(job: Instance, config: Instance | None, span: Callable[[Node], S
     if truth((tolerance := arg(config, "enable_gcs_ft")).value):
         reason = "the SDK sets up GCS fault tolerance only for a Cluster"
         yield notices.WithoutEffect(span(tolerance.node), subject, tolerance.name, reason)
+
+
+def submission_notices(
+    job: Instance, config: Instance | None, files: Shipping, span: Callable[[Node], Span]
+) -> Iterator[Notice]:
+    """What `submit()` raises on, unless it is run with other files or another release."""
+    name = text_of(arg(job, "name").value)
+    if files.missing:
+        place = span(arg(job, "entrypoint").node)
+        yield notices.EntrypointMissing(
+            place, name, files.missing, files.working_dir, files.repeats_working_dir
+        )
+    if config is None:
+        return
     image = arg(config, "image")
     versions = (found[1] for form in _IMAGE_VERSIONS if (found := form.search(known_text(image.value) or "")))
     if (version := next(versions, RAY_VERSION)) != RAY_VERSION:

@@ -24,18 +24,14 @@ class Transcript:
 
     def raises(self, callee: Instance, faults: Iterable[Fault]) -> bool:
         """Note the faults of a call, and tell whether it raises."""
-        for notice in self.worded(callee, faults):
-            self.note(notice)
+        for fault in faults:
+            span = self.span(fault.node)
+            if fault.removed:
+                self.note(NameRemoved(span, fault.problem, fault.advice or ""))
+            else:
+                self.note(ArgumentRefused(span, str(callee.of), fault.problem, fault.advice))
             callee.broken = True
         return callee.broken
-
-    def worded(self, callee: Instance, faults: Iterable[Fault]) -> list[Notice]:
-        return [
-            NameRemoved(self.span(each.node), each.problem, each.advice or "")
-            if each.removed
-            else ArgumentRefused(self.span(each.node), str(callee.of), each.problem, each.advice)
-            for each in faults
-        ]
 
     def draft(self, maker: Instance, built: Built | None, notices: Iterable[Notice] = ()) -> None:
         """What a `Cluster` or `RayJob` would send as it now stands. It replaces any earlier draft."""
