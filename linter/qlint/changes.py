@@ -71,4 +71,4 @@ def _emptied(analysis: Analysis) -> Analysis:
 
 
 def _ceilings_of(analysis: Analysis) -> dict[CeilingKey, Ceiling]:
-    return {(row.queue.ref, row.flavor, row.resource): row for row in analysis.ceilings()}
+    return {(row.queue, row.flavor, row.resource): row for row in analysis.ceilings()}

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import run_cli, run_json, write_files
+from tests.support import edit_file, run_cli, run_json, write_files
 
 SAVED_WORKLOAD = """
 apiVersion: kueue.x-k8s.io/v1beta2
@@ -107,3 +107,9 @@ def test_a_workload_saved_from_a_cluster_is_judged_against_the_repository(sound,
 )
 def test_a_job_without_a_manifest(sound, flags, verdict):
     assert explained(*flags.split(), cwd=sound).startswith(f"Your job is {verdict}")
+
+
+def test_a_job_in_volcanos_own_default_queue(sound):
+    edit_file(sound / "teams/weather/forecast.yaml", "namespace/nightly", "default")
+
+    assert "-> Queue default -> Queue root Gang: has 8 Pods" in explained("forecast", cwd=sound)

@@ -95,11 +95,11 @@ def test_a_job_at_the_ceiling_is_admitted_and_one_unit_more_is_not(seed):
     solution = analyse_text(tree.text).volcano
     jobs, expected = "", {}
     for ceiling in solution.ceilings():
-        if ceiling.resource == "cpu" and not solution.state.tree.children(ceiling.queue.ref):
+        if ceiling.resource == "cpu" and not solution.state.tree.children(ceiling.queue):
             for more, verdict in enumerate(("admitted", "blocked")):
-                name = f"{ceiling.queue.ref.name}-{verdict}"
+                name = f"{ceiling.queue.name}-{verdict}"
                 cpu = f"{ceiling.most // MILLI + more}m"
-                jobs += job(f"queue: {as_workload_queue(ceiling.queue.ref)}", cpu=cpu, name=name)
+                jobs += job(f"queue: {as_workload_queue(ceiling.queue)}", cpu=cpu, name=name)
                 expected[name] = verdict
 
     result = verdicts(tree.text + jobs)

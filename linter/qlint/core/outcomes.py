@@ -56,7 +56,7 @@ class Outcome(Struct, frozen=True):
 class Ceiling(Struct, frozen=True):
     """What a ready queue has of one resource. `None` is no limit."""
 
-    queue: Manifest
+    queue: Ref
     flavor: str | None
     resource: str
     own: Count | None

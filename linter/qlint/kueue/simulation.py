@@ -169,7 +169,7 @@ class _Simulation:
 
     def _usage(self) -> Iterator[Usage]:
         for ceiling in self._solution.ceilings():
-            member = self._snapshot.members.get(ceiling.queue.ref)
+            member = self._snapshot.members.get(ceiling.queue)
             yield Usage(
                 ceiling, member.accounts[ceiling.flavor or "", ceiling.resource].usage if member else 0
             )

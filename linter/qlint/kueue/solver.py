@@ -138,7 +138,7 @@ class Solution:
             elif cycle := self._cycle_above(ref):
                 field, holder = str(cycle.path[-1]), cycle.subject.ref
             yield Ceiling(
-                queue.manifest,
+                ref,
                 flavor,
                 resource,
                 own=rounded(quota.nominal, resource),

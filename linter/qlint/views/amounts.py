@@ -18,7 +18,7 @@ def amount_json(amount: Count | None, resource: str) -> str | None:
 
 def ceiling_identity(ceiling: Ceiling, cluster: str) -> Data:
     flavor = {} if ceiling.flavor is None else {"flavor": ceiling.flavor}
-    return {"object": str(ceiling.queue.ref), "cluster": cluster, **flavor, "resource": ceiling.resource}
+    return {"object": str(ceiling.queue), "cluster": cluster, **flavor, "resource": ceiling.resource}
 
 
 def ceiling_amounts(ceiling: Ceiling) -> Data:

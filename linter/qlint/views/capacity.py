@@ -33,7 +33,7 @@ def render_capacity(analyses: "Sequence[Analysis]", form: str, style: Style) -> 
     lines = []
     for name, rows in clusters:
         where = f" in {name}" if len(clusters) > 1 else ""
-        for queue, own in groupby(rows, key=lambda row: row.queue.ref):
+        for queue, own in groupby(rows, key=lambda row: row.queue):
             lines += titled_table(queue.title + where, ceiling_table(list(own)), form, style)
     closing = [_MEANING if lines else "No ready queue has a quota or a limit.", *_left_out(analyses)]
     return "\n".join([*lines, *(line for text in closing for line in style.wrap(text))]) + "\n"
@@ -45,7 +45,7 @@ def limit_text(ceiling: Ceiling) -> str:
     if ceiling.most is None:
         return ""
     holder = ceiling.limited_by
-    if holder == ceiling.queue.ref:
+    if holder == ceiling.queue:
         text = f"its {ceiling.limit}"
     elif ceiling.limit == "nominalQuota":
         text = f"all quota in {holder.title}"

@@ -87,7 +87,7 @@ def _ceiling_rows(changes: Sequence[CeilingChange]) -> list[Row]:
     for change in sorted(changes, key=lambda each: amounts(each.before)[0] == amounts(each.after)[0]):
         ceiling = change.ceiling
         moves = map(_arrow, amounts(change.before), amounts(change.after))
-        name = ceiling.queue.ref.title.partition(" ")[2]
+        name = ceiling.queue.title.partition(" ")[2]
         rows.append((name, resource_label(ceiling.flavor, ceiling.resource), *moves))
     return rows
 

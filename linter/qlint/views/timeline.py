@@ -47,7 +47,7 @@ def _sections(timelines: Sequence[Timeline], where: str, style: Style) -> Iterat
     events = sorted((event for each in timelines for event in each.events), key=lambda event: event.step)
     waits = [wait for each in timelines for wait in each.waits]
     loops = [loop for each in timelines for loop in each.loops]
-    usage = groupby((row for each in timelines for row in each.usage), key=lambda row: row.ceiling.queue.ref)
+    usage = groupby((row for each in timelines for row in each.usage), key=lambda row: row.ceiling.queue)
     queues = [(queue.title, list(rows)) for queue, rows in usage]
     most = None if style.detail == "verbose" else _MOST_ITEMS
     sections = (

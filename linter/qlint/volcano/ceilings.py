@@ -27,7 +27,7 @@ def ceilings_of(queue: Queue, state: ClusterState, also: Iterable[str] = ()) -> 
         own = queue.deserved.get(resource, 0)
         holder = limit.holder if limit else queue
         yield Ceiling(
-            queue.manifest,
+            queue.ref,
             None,
             resource,
             own if most is None or own == 0 else smaller(own, most),

@@ -31,7 +31,7 @@ def queue_shrinks(change: Change, share: float) -> Iterator[Problem]:
     edited = {new.ref for _, new in change.updates()}
     losses: dict[Ref, list[Loss]] = defaultdict(list)
     for old, new in change.ceilings:
-        queue = old and change.after.store.get(old.queue.ref)
+        queue = old and change.after.store.get(old.queue)
         # A queue that is gone or broken has a finding of its own.
         if old and queue and change.after.verdict(queue) == "ready" and (loss := _loss(old, new, share)):
             losses[queue.ref].append((old, new, loss))

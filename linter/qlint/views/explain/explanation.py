@@ -97,7 +97,7 @@ def _sections(manifest: Manifest, analysis: Analysis) -> Iterator[Section]:
     ref = manifest.ref
     if way := list(_way_up(ref, analysis)):
         yield Section("Its way", Table((), way, most=_MOST_ROWS))
-    if ceilings := [row for row in analysis.ceilings() if row.queue is manifest]:
+    if ceilings := [row for row in analysis.ceilings() if row.queue == ref]:
         yield Section("What it can give", ceiling_table(ceilings))
     for scheduler in (kueue, volcano, gangs):
         yield from scheduler.sections(manifest, analysis)

@@ -43,7 +43,7 @@ class Forest:
         self._analysis = analysis
         self._ceilings: dict[Ref, list[Ceiling]] = defaultdict(list)
         for ceiling in analysis.ceilings():
-            self._ceilings[ceiling.queue.ref].append(ceiling)
+            self._ceilings[ceiling.queue].append(ceiling)
         lone = (manifest.ref for manifest in analysis.outcomes if manifest.ref.kind in _TOPS)
         linked = (ref for ref in analysis.graph.nodes() if above(ref, analysis) or below(ref, analysis))
         self._states = {ref: state_of(ref, analysis) for ref in (*linked, *lone)}
