@@ -3,6 +3,7 @@
 import os
 import sys
 
+from qlint.core.fields import text_at
 from qlint.core.options import Options
 from qlint.core.settings import Settings
 from qlint.read.inputs import read_inputs
@@ -60,7 +61,7 @@ def read(files, paths=(".",), **arguments):
 
 
 def titles(inputs):
-    return [f"{each.data['kind']}/{each.data['metadata']['name']}" for each in inputs.documents]
+    return [f"{each.data['kind']}/{text_at(each.data, 'metadata', 'name')}" for each in inputs.documents]
 
 
 def only(inputs, kind):

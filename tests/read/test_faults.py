@@ -46,6 +46,12 @@ def test_an_encoding_that_kubectl_refuses_is_named(codec, cause):
     ]
 
 
+def test_lines_that_end_in_cr_alone_are_named_as_the_cause():
+    (finding,) = findings(check_text({"a.yaml": CLEAN.replace("\n", "\r").encode()}))
+
+    assert finding[3] == "kubectl drops this part of a.yaml, because its lines end in CR alone"
+
+
 def test_a_binary_file_is_passed_over():
     report = check_text({"a.yaml": bytes(range(256)) * 9, "b.yaml": flavor()})
 

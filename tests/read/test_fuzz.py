@@ -1,16 +1,19 @@
 """Damaged manifests: nothing crashes, and the short cut never disagrees with the parser."""
 
+import json
 import os
 import random
+from copy import deepcopy
 
 import pytest
 
+from qlint.core.fields import value_at
 from qlint.read import yaml_events
 from qlint.read.chunks import Chunk
 from qlint.read.yaml_data import build_data
 from qlint.read.yaml_documents import parse
 from qlint.read.yaml_lines import read_lines
-from tests.read.helpers import CLUSTER_QUEUE
+from tests.read.helpers import CLUSTER_QUEUE, CONFIGURATION, flavor, read, titles
 
 ROUNDS = int(os.environ.get("QLINT_FUZZ_ROUNDS", "300"))
 SEEDS = [
@@ -103,3 +106,86 @@ def test_the_two_parsers_agree(monkeypatch):
     # The pure parser refuses a few odd block scalars. It then says so, and gives no other data.
     assert len(differing) <= ROUNDS / 100
     assert all(parse(Chunk(text, "f.yaml")).failure for text in differing), differing
+
+
+SETTINGS_FILES = {
+    "k/kustomization.yaml": {
+        "namespace": "a",
+        "resources": ["q.yaml"],
+        "patches": [
+            {"path": "q.yaml", "target": {"kind": "Job"}},
+            {"patch": '[{"op": "add", "path": "/a"}]'},
+        ],
+        "patchesStrategicMerge": ["kind: Job\nspec: {}"],
+        "configMapGenerator": [{"name": "c", "files": ["k=c.yaml"], "envs": ["e"], "behavior": "merge"}],
+        "labels": [{"pairs": {"a": "b"}}],
+        "replacements": [{"targets": [{"select": {"kind": "Job"}}]}],
+        "transformers": [],
+        "helmCharts": [{"name": "kueue", "valuesFile": "c.yaml", "valuesInline": {"a": 1}}],
+    },
+    "h/Chart.yaml": {
+        "name": "h",
+        "dependencies": [{"name": "kueue", "alias": "k", "condition": "k.on"}, {"name": "b"}],
+    },
+    "h/values.yaml": {"k": {"on": True}},
+    "flux.yaml": {
+        "apiVersion": "helm.toolkit.fluxcd.io/v2",
+        "kind": "HelmRelease",
+        "metadata": {"name": "a"},
+        "spec": {
+            "chart": {"spec": {"chart": "kueue"}},
+            "valuesFrom": [{"kind": "ConfigMap"}],
+            "values": {"a": 1},
+        },
+    },
+    "argo.yaml": {
+        "apiVersion": "argoproj.io/v1alpha1",
+        "kind": "Application",
+        "metadata": {"name": "a"},
+        "spec": {
+            "sources": [{"chart": "kueue", "helm": {"values": "a: 1", "parameters": [{"name": "a.b"}]}}]
+        },
+    },
+}
+ODD_VALUES = [
+    None,
+    1,
+    True,
+    "",
+    "a\nb: [",
+    "\0",
+    "\ud800",
+    "../..",
+    "x" * 5000,
+    [],
+    [None],
+    [[1]],
+    {},
+    {"a": None},
+]
+
+
+@pytest.mark.parametrize("program", ["exit 1", "echo '- x'"], ids=["failing", "babbling"])
+def test_odd_values_in_kustomizations_charts_and_releases(program, monkeypatch, tmp_path):
+    for name in ("kustomize", "helm"):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho no >&2\n{program}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    others = {
+        "k/q.yaml": flavor(),
+        "k/c.yaml": CONFIGURATION,
+        "h/templates/a.yaml": flavor(),
+        "z.yaml": flavor("z"),
+    }
+    rng = random.Random(4)
+    for _ in range(ROUNDS // 6):
+        settings = deepcopy(SETTINGS_FILES)
+        for path in rng.sample([path for path in key_paths(settings) if len(path) > 1], 3):
+            if isinstance(holder := value_at(settings, *path[:-1]), dict | list) and value_at(
+                holder, path[-1]
+            ):
+                holder[path[-1]] = deepcopy(rng.choice(ODD_VALUES))
+
+        assert "ResourceFlavor/z" in titles(
+            read(others | {name: json.dumps(each) for name, each in settings.items()})
+        )

@@ -32,6 +32,9 @@ class NotAnObject(Notice, frozen=True):
 class IgnoredContent(Notice, frozen=True):
     """Text after the end of a document, which kubectl drops without a word."""
 
+    has_bare_returns: bool = False
+    """Lines end in CR alone, so kubectl sees no `---` line."""
+
 
 class DuplicateKey(Notice, frozen=True):
     """The span is the later key, which wins."""

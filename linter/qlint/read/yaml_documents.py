@@ -111,7 +111,7 @@ def _parse_document(
     if built.ignored_from is not None:
         ignored = len(text) - len(text[built.ignored_from :].lstrip())
         parsed.is_template |= "\n..." not in text and _is_in_template(text, ignored)
-        parsed.notices.append(IgnoredContent(chunk.word_at(ignored)))
+        parsed.notices.append(IgnoredContent(chunk.word_at(ignored), "\r---" in text))
     if cache and not (substitution or parsed.is_template or parsed.notices or parsed.aliased_values):
         cache.put(text, built.start, built.data)
 

@@ -25,6 +25,7 @@ Rewrite = Callable[[str], str]
 _Built = TypeVar("_Built")
 
 _TABS_AFTER_TEXT = re.compile(r"(?<=\S) *+\t[ \t]*+")
+_FOREIGN_SPACE = re.compile(r"(?:^ *+-?|:)\xa0", re.MULTILINE)
 _LINES_OF_TABS = re.compile(r"^ *+\t[ \t]*+(?=#|$)", re.MULTILINE)
 
 
@@ -69,8 +70,8 @@ def _too_long_to_retry(error: Exception) -> YamlError:
     if isinstance(error, YamlError):
         return error
     mark = getattr(error, "problem_mark", None)
-    problem = f"it has a likely syntax error, in a document over the limit of {limits.REPARSED_CHARACTERS:,} characters"
-    return LimitError(f"{problem} for a closer look", mark.index if mark else 0)
+    limit = f"the limit of {limits.REPARSED_CHARACTERS:,} characters for a closer look"
+    return LimitError(f"it has a likely syntax error, and is over {limit}", mark.index if mark else 0)
 
 
 def _without_tabs(run: re.Match[str]) -> str:
@@ -115,7 +116,13 @@ def _explained(error: Any, text: str) -> YamlError:
     offset = error.problem_mark.index if error.problem_mark else 0
     opened_at = error.context_mark.index if error.context_mark else None
     problem = str(error.problem or error.context)
-    if text[offset : offset + 1] == "\t":
+    if (space := _foreign_space_near(text, offset)) is not None:
+        return YamlError("this is a no-break space; use a plain one", space)
+    if text.startswith("```", offset):
+        problem = "this is a Markdown fence; remove it"
+    elif text.lstrip().startswith("//"):
+        return YamlError("`//` starts no comment in JSON or YAML", text.index("//"))
+    elif text[offset : offset + 1] == "\t":
         problem = "a tab cannot indent a line; use spaces"
     elif "block end" in problem:
         problem = "this does not line up with the entries above it"
@@ -126,3 +133,10 @@ def _explained(error: Any, text: str) -> YamlError:
     elif "could not find expected ':'" in problem:
         return YamlError("this line has no ':' after its key", opened_at or 0)
     return YamlError(problem.replace("'<stream end>'", "the end of the document"), offset, opened_at)
+
+
+def _foreign_space_near(text: str, offset: int) -> int | None:
+    """Text copied from a web page has them, and the parser stumbles on that line or the next."""
+    start = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
+    found = _FOREIGN_SPACE.search(text, start, (text + "\n").find("\n", offset))
+    return found.end() - 1 if found else None

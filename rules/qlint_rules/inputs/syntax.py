@@ -86,7 +86,8 @@ def duplicate_key(inputs: Inputs) -> Iterator[Problem]:
 def ignored_content(inputs: Inputs) -> Iterator[Problem]:
     for notice in inputs.notices:
         if isinstance(notice, IgnoredContent):
+            cause = "its lines end in CR alone" if notice.has_bare_returns else "the document above has ended"
             yield Problem(
-                f"kubectl drops this part of {notice.span.file}, because the document above it has ended",
+                f"kubectl drops this part of {notice.span.file}, because {cause}",
                 Mark(notice.span, label="ignored from here to the next `---`"),
             )
