@@ -105,6 +105,7 @@ def test_maps(text, data):
         ("a:\xa0b\nc: 1\n", 1, "no-break space"),
         ("```yaml\na: 1\n```\n", 1, "Markdown fence"),
         ('// note\n{"a": 1}\n', 1, "starts no comment"),
+        ('a: "\\ud800"\n', 1, "half of a surrogate pair"),
         ("a: b: c\n", 1, "a key cannot start here"),
         ("a: 1\nb: 'x\nc: 2\n", 2, "quote is never closed"),
         ("a: 1\nb\nc: 2\n", 2, "no ':' after its key"),

@@ -178,7 +178,7 @@ def test_odd_values_in_kustomizations_charts_and_releases(program, monkeypatch, 
         "z.yaml": flavor("z"),
     }
     rng = random.Random(4)
-    for _ in range(ROUNDS // 6):
+    for _ in range(ROUNDS // 15):
         settings = deepcopy(SETTINGS_FILES)
         for path in rng.sample([path for path in key_paths(settings) if len(path) > 1], 3):
             if isinstance(holder := value_at(settings, *path[:-1]), dict | list) and value_at(

@@ -81,3 +81,23 @@ def test_a_shallow_clone_says_so(changed, tmp_path):
 def test_outside_a_repository(tmp_path):
     with pytest.raises(QlintError, match="is not in a git repository"):
         GitIndex(str(tmp_path))
+
+
+def test_git_gives_each_file_its_own_content_in_any_order():
+    files = {f"{n}.yaml": bytes([65 + n % 26]) * (300_000 if n == 7 else n) for n in range(150)}
+    with folder_with(files):
+        commit_all()
+        source = GitRevision("HEAD")
+
+        for name in (*sorted(files), *reversed(files)):
+            assert source.read(name) == files[name]
+
+
+def test_a_partial_clone_is_not_filled_in(changed, tmp_path):
+    commit_all()
+    git("config", "uploadpack.allowFilter", "true")
+    git("clone", "--quiet", "--filter=blob:none", changed.as_uri(), tmp_path / "clone")
+    os.chdir(tmp_path / "clone")
+
+    with pytest.raises(QlintError, match=r"git lacks the content of q/a\.yaml"):
+        read_here(source=GitRevision("HEAD~1"))

@@ -3,17 +3,16 @@
 import errno
 import os
 import posixpath
-import weakref
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from qlint.core import limits
 from qlint.core.errors import QlintError
 from qlint.read.files import STDIN, EntryKind
+from qlint.read.git_blobs import BlobReader, offline_environment
 from qlint.read.work_tree import WorkTree
 
 if TYPE_CHECKING:
-    from subprocess import CompletedProcess, Popen
+    from subprocess import CompletedProcess
 
 _KINDS: dict[str, EntryKind] = {"120000": "link", "160000": "folder"}
 _MOST_LINKS = 40
@@ -25,11 +24,11 @@ class _GitFiles:
     def __init__(self, top: str, listing: Iterable[tuple[str, str, str]]) -> None:
         self._top = top
         self._disk = WorkTree()
-        self._blob_reader: Popen[bytes] | None = None
         self._blobs: dict[str, str] = {}
         self._folders: dict[str, dict[str, EntryKind]] = {"": {}}
         for mode, blob, path in listing:
             self._add(path, _KINDS.get(mode, "file"), blob)
+        self._reader = BlobReader(top, self._blobs)
 
     def _add(self, path: str, kind: EntryKind, blob: str) -> None:
         if kind == "folder":
@@ -67,7 +66,7 @@ class _GitFiles:
             return self._disk.read(path)
         if inner not in self._blobs:
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return self._read_blob(self._blobs[inner])
+        return self._reader.read(inner)
 
     def _inner(self, path: str) -> str | None:
         """The path from the repository's top, through the links that git holds; `None` if outside."""
@@ -93,38 +92,10 @@ class _GitFiles:
         for index, name in enumerate(names):
             here = f"{folder}/{name}" if folder else name
             if self._folders.get(folder, {}).get(name) == "link":
-                target = os.fsdecode(self._read_blob(self._blobs[here]))
+                target = os.fsdecode(self._reader.read(here))
                 return posixpath.join(folder, target, *names[index + 1 :])
             folder = here
         return None
-
-    def _read_blob(self, blob: str) -> bytes:
-        reader = self._blob_reader = self._blob_reader or self._start_blob_reader()
-        assert reader.stdin
-        assert reader.stdout
-        reader.stdin.write(f"{blob}\n".encode())
-        reader.stdin.flush()
-        header = reader.stdout.readline().split()
-        if len(header) != 3:
-            raise QlintError(
-                "this partial clone lacks the files to compare: clone without --filter, "
-                "or run `git fetch --refetch --no-filter`"
-            )
-        size = int(header[2])
-        content = reader.stdout.read(min(size, limits.FILE_BYTES) + 1)
-        if size <= limits.FILE_BYTES:
-            return content[:size]
-        _stop(reader)
-        self._blob_reader = None
-        return content
-
-    def _start_blob_reader(self) -> "Popen[bytes]":
-        from subprocess import DEVNULL, PIPE, Popen
-
-        command = ["git", "cat-file", "--batch"]
-        reader = Popen(command, cwd=self._top, env=_offline(), stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
-        weakref.finalize(self, _stop, reader)
-        return reader
 
 
 class GitIndex(_GitFiles):
@@ -189,21 +160,12 @@ def _git(folder: str, *arguments: str) -> "CompletedProcess[bytes]":
 
     command = ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments]
     try:
-        return subprocess.run(command, env=_offline(), stdin=subprocess.DEVNULL, capture_output=True)
+        return subprocess.run(
+            command, env=offline_environment(), stdin=subprocess.DEVNULL, capture_output=True
+        )
     except OSError as error:
         raise QlintError(f"git is needed to read an index or a revision: {error.strerror}") from None
 
 
-def _offline() -> dict[str, str]:
-    """A partial clone would otherwise fetch what it lacks."""
-    return {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
-
-
 def _complaint(process: "CompletedProcess[bytes]") -> str:
     return process.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-
-
-def _stop(process: "Popen[bytes]") -> None:
-    process.kill()
-    with process:
-        pass

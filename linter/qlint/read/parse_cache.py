@@ -32,13 +32,9 @@ class ParseCache:
         return start, data
 
     def put(self, text: str, start: int, data: Any) -> None:
-        if "kind: Secret" in text:
-            return
-        try:
+        if "kind: Secret" not in text:
             self._used[text] = Raw(msgpack.encode((start, data)))
-        except UnicodeError:
-            return
-        self._new += 1
+            self._new += 1
 
     def save(self) -> None:
         if self._new >= _WORTH_SAVING:

@@ -1,5 +1,6 @@
 """From parser events to plain data, with a stack, as kubectl would build it."""
 
+import re
 from typing import Any
 
 from msgspec import Struct
@@ -18,6 +19,7 @@ from qlint.read.yaml_scalars import Scalar, ScalarError, as_key, resolve_plain, 
 
 TOO_DEEP = f"its nesting passes the limit of {limits.NESTING_DEPTH} levels"
 _TOO_MANY_ALIASED = f"its aliases expand beyond the limit of {limits.ALIAS_VALUES:,} values"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 # What the next value is for, where it is not that of a key.
 _KEY, _ITEM, _MERGE = object(), object(), object()
@@ -107,6 +109,8 @@ def _build_value(event: Any, next_event: NextEvent, built: Built) -> Any:  # noq
 def scalar_value(event: Any) -> Scalar:
     if event.implicit[0]:
         return resolve_plain(event.value)
+    if not event.value.isascii() and _SURROGATE.search(event.value):
+        raise ScalarError("an escape here is half of a surrogate pair, and no character")
     return event.value if event.implicit[1] else resolve_tagged(event.value, event.tag or "")
 
 

@@ -6,6 +6,7 @@ errors included, it gives up, and the parser has the whole document.
 """
 
 import re
+import sys
 from functools import lru_cache
 from typing import Any
 
@@ -101,29 +102,22 @@ def _take_apart(line: str) -> _Line:
     if parts is None:
         raise _Unusual
     indent, dash, key, plain, quoted, other = parts.groups()
-    value = (
-        resolve_plain(plain)
-        if plain
-        else _parsed_value(other)
-        if other
-        else _OPENS
-        if quoted is None
-        else quoted
-    )
-    if key is None and dash is None and value is _OPENS:
+    value: Any = _OPENS if quoted is None else quoted
+    if plain or other:
+        value = resolve_plain(plain) if plain else _parsed_value(other)
+    if not (dash or key) and value is _OPENS:
         return 0, 0, None, _BLANK
-    if key is not None:
-        key = resolve_plain(key)
-    if value is None or (type(key) is not str and (parts["key"] or not dash or value is _OPENS)):
+    is_entry = key is not None and type(resolve_plain(key)) is str
+    is_item = key is None and dash is not None and value is not _OPENS
+    if value is None or not (is_entry or is_item):
         raise _Unusual
-    return len(indent), len(indent) + len(dash) if dash else 0, key, value
+    return len(indent), len(indent) + len(dash) if dash else 0, key and sys.intern(key), value
 
 
 @lru_cache(maxsize=2**12)
 def _parsed_value(text: str) -> bytes:
     built = consume(f"value: {text}", build_data)
     is_plain = not (built.repeats_keys or built.drops_nulls or built.aliased_values or built.ignored_from)
-    # An escape may leave half a surrogate pair, which cannot be packed.
-    if not is_plain or "\\u" in text.lower() or measure(built.data)[1] > _DEEPEST:
+    if not is_plain or measure(built.data)[1] > _DEEPEST:
         raise _Unusual
     return msgpack.encode(built.data["value"])
