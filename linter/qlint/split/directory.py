@@ -10,7 +10,7 @@ from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.split.definitions import ANY, NAMESPACE_POLICIES, QUEUE_SUPPORT, SETTINGS
 from qlint.split.parts import Part
-from qlint.split.places import Place, are_namesakes, outwards, words_of
+from qlint.split.places import Place, are_namesakes, outwards
 from qlint.split.references import parent_of
 
 _BUILT_IN_QUEUE = Ref(kinds.QUEUE, "default")
@@ -28,6 +28,7 @@ class Directory:
         self.parts = parts
         self._entries: dict[Ref, dict[Part, list[tuple[Ref, Manifest]]]] = defaultdict(dict)
         self._by_folder: dict[Ref, dict[Place, list[Part]]] = {}
+        self._nearest_rivals: dict[tuple[Part, Ref], frozenset[Part]] = {}
         self.children: dict[Ref, dict[Ref, None]] = defaultdict(dict)
         """The queues that name each cohort or parent, in any part."""
         for part in parts:
@@ -88,7 +89,10 @@ class Directory:
 
     def _has_nearer_rival(self, seeker: Part, part: Part) -> bool:
         mark = min(part.marks)
-        return part not in _most_alike(seeker, next(self._nearest_first(seeker, mark)))
+        if (seeker, mark) not in self._nearest_rivals:
+            nearest = _most_alike(seeker, next(self._nearest_first(seeker, mark)))
+            self._nearest_rivals[seeker, mark] = frozenset(nearest)
+        return part not in self._nearest_rivals[seeker, mark]
 
 
 def _is_open(seeker: Part, part: Part, heading: Ref) -> bool:
@@ -110,7 +114,6 @@ def _most_alike(seeker: Part, parts: list[Part]) -> list[Part]:
     """Of equally near parts, those whose paths share the most words with the seeker's."""
     if len(parts) == 1:
         return parts
-    words = words_of(seeker.place)
-    scores = [len(words & words_of(part.place)) for part in parts]
+    scores = [len(seeker.words & part.words) for part in parts]
     best = max(scores)
     return [part for part, score in zip(parts, scores, strict=True) if score == best]

@@ -1,6 +1,6 @@
 """Cuts a project into the largest folders in which nothing is defined twice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -17,7 +17,7 @@ from qlint.split.definitions import (
     key_of,
     marks_a_cluster,
 )
-from qlint.split.places import Place, around, contains, is_rendered, outwards, words_of
+from qlint.split.places import Place, around, is_rendered, outwards, words_of
 from qlint.split.references import named_by
 
 Leaves = Mapping[Place, Sequence[Manifest]]
@@ -29,6 +29,7 @@ class Part:
     def __init__(self, place: Place, *, is_leaf: bool) -> None:
         self.place = place
         self.is_leaf = is_leaf
+        self.words = words_of(place)
         self.manifests: list[Manifest] = []
         self.contested: set[Ref] = set()
         """What another part defines too, so that the two cannot be merged."""
@@ -105,9 +106,10 @@ class Rivalries:
             if key.kind == kinds.RESOURCE_FLAVOR
             for leaf in definers
         }
+        flavors_in = Counter(folder for leaf in flavors for folder in outwards(leaf))
         for settings in self._definers.get(KUEUE_SETTINGS, ()) if flavors else ():
-            folder = max((around((settings[:-1], leaf)) for leaf in flavors), key=len)
-            if not all(contains(folder, leaf) for leaf in flavors):
+            folder = next(folder for folder in outwards(settings[:-1]) if folder in flavors_in)
+            if flavors_in[folder] < len(flavors):
                 yield folder
 
 
