@@ -145,3 +145,18 @@ def test_a_queue_named_default_satisfies_the_webhook():
     objects = (openshift_ai(defaultLocalQueueName="main"), MANAGED, *QUEUES, local_queue("default"))
 
     assert verdict(*objects, ray_cluster(labels=None), openshift_ai_version="3.3") == "admitted"
+
+
+def test_a_local_queue_in_a_namespace_that_has_not_opted_in():
+    found = finding("namespace-not-managed", operator(), *QUEUES, namespace(team="a"), scope="auto")
+
+    assert (found.severity, found.object) == ("warning", "LocalQueue/ml/main")
+    assert fixes(found) == ["label Namespace ml with kueue.openshift.io/managed=true"]
+    assert findings("namespace-not-managed", operator(), *QUEUES, scope="auto") == []
+
+
+def test_the_version_is_read_from_a_subscriptions_channel():
+    spec = {"name": "kueue-operator", "channel": "stable-v1.2", "source": "redhat-operators"}
+    subscription = make("operators.coreos.com/v1alpha1", "Subscription", "kueue", spec)
+
+    assert str(installation(operator(), subscription).release) == "0.14"

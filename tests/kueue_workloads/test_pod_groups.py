@@ -106,3 +106,9 @@ def test_a_prebuilt_workload_must_spell_out_the_defaults():
         "Job ml/work cannot use Workload ml/bare: imagePullPolicy of container main is"
         ' "IfNotPresent" in the job and not set in the Workload'
     )
+
+
+def test_a_placeholder_may_complete_a_group():
+    maybe = member("b", 2, labels=GROUP | {K + "pod-group-name": "${GROUP}"})
+
+    assert verdict(*QUEUES, maybe, member("a", 2)) == "unknown"

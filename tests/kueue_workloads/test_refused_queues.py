@@ -154,3 +154,9 @@ def test_concurrent_admission_is_checked_only_behind_its_gate():
 
     assert verdict(flavor(), queue) == "ready"
     assert verdict(configuration(featureGates={"ConcurrentAdmission": True}), flavor(), queue) == "rejected"
+
+
+def test_a_quota_with_a_placeholder_for_a_name_is_that_of_the_covered_resource():
+    queue = cluster_queue(group(standard={"${RESOURCE}": 1}) | {"coveredResources": ["cpu"]})
+
+    assert verdict(flavor(), queue, local_queue(), job()) == "admitted"

@@ -60,20 +60,14 @@ class Configuration(Struct, frozen=True, kw_only=True):
     gates: Mapping[str, bool] = {}
     fair_sharing: bool = False
     preemption_strategies: tuple[str, ...] = DEFAULT_STRATEGIES
-    admission_fair_sharing: bool = False
-    blocks_until_pods_ready: bool = False
     quota_check_strategy: str = "BlockUndeclared"
     excluded_prefixes: tuple[str, ...] = ()
     transformations: Mapping[str, Transformation] = {}
 
 
 def parse_configuration(data: Data, source: Source) -> Configuration:
-    # v1beta1 switches a section on with `enable`; in v1beta2 it is enough to write it.
-    by_presence = not text_at(data, "apiVersion").endswith("v1beta1")
-
-    def switched_on(section: str) -> bool:
-        return section in data if by_presence else value_at(data, section, "enable") is True
-
+    # v1beta1 switches fair sharing on with `enable`; in v1beta2 it is enough to write the section.
+    is_old = text_at(data, "apiVersion").endswith("v1beta1")
     selector = data.get("managedJobsNamespaceSelector")
     pod_options = map_at(data, "integrations", "podOptions")
     placeholder = PLACEHOLDER.search(" ".join(_texts([data.get(name) for name in SECTIONS_READ])))
@@ -88,11 +82,8 @@ def parse_configuration(data: Data, source: Source) -> Configuration:
         pod_selector=parse_selector(map_at(pod_options, "podSelector"), ()),
         pod_namespace_selector=parse_selector(map_at(pod_options, "namespaceSelector"), ()),
         gates={name: on for name, on in map_at(data, "featureGates").items() if isinstance(on, bool)},
-        fair_sharing=switched_on("fairSharing"),
+        fair_sharing=value_at(data, "fairSharing", "enable") is True if is_old else "fairSharing" in data,
         preemption_strategies=texts_at(data, "fairSharing", "preemptionStrategies") or DEFAULT_STRATEGIES,
-        admission_fair_sharing="admissionFairSharing" in data,
-        blocks_until_pods_ready=switched_on("waitForPodsReady")
-        and value_at(data, "waitForPodsReady", "blockAdmission") is True,
         quota_check_strategy=text_at(data, "resources", "quotaCheckStrategy", default="BlockUndeclared"),
         excluded_prefixes=texts_at(data, "resources", "excludeResourcePrefixes"),
         transformations={

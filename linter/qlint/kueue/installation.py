@@ -52,6 +52,11 @@ class Installation(Struct, frozen=True, kw_only=True):
         return bool(external) and (kind in external or Kind(kind.group, f"{kind.name.lower()}s") in external)
 
     @property
+    def selector_binds_all(self) -> bool:
+        """Whether the managed namespaces also limit the jobs that have a queue label."""
+        return self.openshift or self.gate("ManagedJobsNamespaceSelectorAlwaysRespected")
+
+    @property
     def ignores_undeclared(self) -> bool:
         """Whether a request passes where its ClusterQueue does not cover the resource."""
         return self.configuration.quota_check_strategy == "IgnoreUndeclared" and (

@@ -218,8 +218,7 @@ def _is_reconciled(job: Job) -> Answer:
     if job.kind.kind == kinds.POD:
         in_namespace = selects_namespace(settings.pod_namespace_selector, job.namespace, job.store)
         return all_of((managed, in_namespace, matches(settings.pod_selector, job.labels)))
-    respected = installation.openshift or installation.gate("ManagedJobsNamespaceSelectorAlwaysRespected")
-    return managed if respected else True
+    return managed if installation.selector_binds_all else True
 
 
 def _is_meant(job: Job) -> Answer:

@@ -93,7 +93,6 @@ def operator_configuration(operator: Manifest | None, ai: OpenShiftAI | None) ->
     if operator is None:
         return replace(always, frameworks=_kueue_names(facts.AI_FRAMEWORKS)) if ai else always
     config = map_at(operator.spec, "config")
-    gangs = map_at(config, "gangScheduling")
     return replace(
         always,
         source=Source(operator, ("spec", "config")),
@@ -104,9 +103,6 @@ def operator_configuration(operator: Manifest | None, ai: OpenShiftAI | None) ->
         ),
         manage_unlabelled=value_at(config, "workloadManagement", "labelPolicy") == "None",
         fair_sharing=value_at(config, "preemption", "preemptionPolicy") == "FairSharing",
-        admission_fair_sharing="admissionFairSharing" in config,
-        blocks_until_pods_ready=gangs.get("policy") == "ByWorkload"
-        and value_at(gangs, "byWorkload", "admission") == "Sequential",
     )
 
 

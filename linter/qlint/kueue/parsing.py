@@ -101,18 +101,21 @@ def _resource_groups(spec: Data) -> tuple[ResourceGroup, ...]:
     groups = []
     for index, group in enumerate(maps_at(spec, "resourceGroups")):
         path = ("spec", "resourceGroups", index)
+        covered = texts_at(group, "coveredResources")
         flavors = [
-            _flavor_quotas(item, (*path, "flavors", n)) for n, item in enumerate(maps_at(group, "flavors"))
+            _flavor_quotas(item, covered, (*path, "flavors", n))
+            for n, item in enumerate(maps_at(group, "flavors"))
         ]
-        groups.append(ResourceGroup(texts_at(group, "coveredResources"), tuple(flavors), path))
+        groups.append(ResourceGroup(covered, tuple(flavors), path))
     return tuple(groups)
 
 
-def _flavor_quotas(flavor: Data, path: KeyPath) -> FlavorQuotas:
+def _flavor_quotas(flavor: Data, covered: tuple[str, ...], path: KeyPath) -> FlavorQuotas:
+    # The webhook has made sure that the names are equal place by place, placeholders apart.
     quotas = {}
-    for index, item in enumerate(maps_at(flavor, "resources")):
+    for index, (name, item) in enumerate(zip(covered, maps_at(flavor, "resources"), strict=False)):
         nominal = parse_quantity(item.get("nominalQuota"))
-        quotas[text_at(item, "name")] = Quota(
+        quotas[name] = Quota(
             0 if nominal is None else nominal,
             parse_quantity(item.get("borrowingLimit")),
             parse_quantity(item.get("lendingLimit")),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from qlint.core import kinds
 from qlint.core.documents import KeyPath
+from qlint.core.fields import text_at
 from qlint.core.outcomes import Cause
 from qlint.core.unknown import Count, same_text, smaller
 from qlint.kube.pods import PodTemplate
@@ -58,14 +59,15 @@ def by_shape(members: Sequence[Member], priorities: Sequence[Count]) -> list[Mem
     return [shapes[name] for name in sorted(shapes)]
 
 
-def group_holds(name: str, members: Sequence[Member]) -> Iterator[Cause]:
+def group_holds(name: str, members: Sequence[Member], doubt: str | None) -> Iterator[Cause]:
     first = members[0].pod
     if disagreement := next(_disagreements(name, first, members), None):
         yield disagreement
         return
     total, present = total_of(members), sum((member.role.count for member in members), start=0)
     if isinstance(total, int) and isinstance(present, int) and present < total and not _is_fast(members):
-        repeatable = any(member.pod.manifest.ref.serial for member in members)
+        if any(not text_at(member.pod.manifest.data, "metadata", "name") for member in members):
+            doubt = "a Pod with generateName may be created several times"
         yield PodGroupIncomplete(
             subject=first.manifest,
             path=first.annotation_path(keys.POD_GROUP_TOTAL),
@@ -75,9 +77,7 @@ def group_holds(name: str, members: Sequence[Member]) -> Iterator[Cause]:
             totals=tuple(
                 (one.pod.manifest, one.pod.annotation_path(keys.POD_GROUP_TOTAL)) for one in members
             ),
-            doubt="a Pod with generateName may be created several times"
-            if repeatable
-            else first.store.doubt_all(kinds.POD, first.namespace),
+            doubt=doubt or first.store.doubt_all(kinds.POD, first.namespace),
         )
 
 

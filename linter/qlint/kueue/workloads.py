@@ -12,7 +12,7 @@ from qlint.core.documents import KeyPath
 from qlint.core.fields import count_or, flag_at, map_at, maps_at, text_at
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.outcomes import Cause, Outcome
-from qlint.core.unknown import Count, Unknown
+from qlint.core.unknown import Count, Unknown, has_placeholder, unfilled
 from qlint.kube.pods import PodTemplate, parse_template
 from qlint.kueue import keys, pod_groups, prebuilt, topology_requests
 from qlint.kueue.holds import (
@@ -125,11 +125,17 @@ class _Builder:
             members, [self._priorities.of_pods(one.pod, (one.role,))[0] for one in members]
         )
         workload = self._workload(first, [one.role for one in shapes], [one.template for one in shapes])
-        holds = tuple(pod_groups.group_holds(name, members))
+        holds = tuple(pod_groups.group_holds(name, members, self._unclear_group))
         if holds and (refusals := self._refused_members.get((first.job.namespace, name))):
             holds = refusals
         created = workload.created and all(hold.doubt for hold in holds)
         self._made.append(replace(workload, owners=owners, holds=holds + workload.holds, created=created))
+
+    @cached_property
+    def _unclear_group(self) -> str | None:
+        """A placeholder may make two of the groups one."""
+        names = (name for _, name in self._groups if has_placeholder(name))
+        return next((unfilled(name).reason for name in names if len(self._groups) > 1), None)
 
     @cached_property
     def _refused_members(self) -> dict[tuple[str, str], tuple[Cause, ...]]:

@@ -10,6 +10,7 @@ from qlint.core.manifests import UNSET_NAMESPACE, Ref
 from qlint.core.wording import listed
 from qlint.kueue.holds import IntegrationDisabled, NamespaceNotManaged, QueueNameMissing
 from qlint.kueue.installation import Installation
+from qlint.kueue.management import manages_namespace
 from qlint.plugin import Analysis, Append, Manifest, Mark, Problem, Proposal, SetValue, rule
 from qlint.store.namespaces import NAME_LABEL
 from qlint_rules.kueue._job_samples import batch_job, configuration, namespace, ray_cluster
@@ -91,7 +92,8 @@ _OPT_IN = documents(configuration("managedJobsNamespaceSelector: {matchLabels: {
 controller then ignores it. The job never starts.
 
 On OpenShift a namespace opts in with the label `kueue.openshift.io/managed: "true"`. Without it the job runs
-unqueued, as does a plain Pod, or any job in `kube-system`. Those are warnings.
+unqueued, as does a plain Pod, or any job in `kube-system`. Those are warnings, and so is a LocalQueue in
+such a namespace that has no job in the inputs.
 """,
     failing=documents(_OPT_IN, namespace("team: a"), batch_job()),
     passing=documents(_OPT_IN, namespace("batch: queued"), batch_job()),
@@ -115,6 +117,33 @@ def namespace_not_managed(analysis: Analysis) -> Iterator[Problem]:
             affects=affected,
             doubt=first.doubt,
             severity=None if suspended else "warning",
+            proposals=partial(_opt_in, installation, home),
+        )
+    yield from _stranded_queues(analysis, {name for name, _ in alike})
+
+
+def _stranded_queues(analysis: Analysis, told: set[str]) -> Iterator[Problem]:
+    store, installation = analysis.store, analysis.kueue.model.installation
+    selector = installation.configuration.namespace_selector
+    queues = [
+        queue
+        for queue in (
+            store.of_kind(kinds.LOCAL_QUEUE) if selector and installation.selector_binds_all else ()
+        )
+        if not queue.context
+        and queue.ref.namespace not in told
+        and manages_namespace(queue.ref.namespace, store, installation) is False
+    ]
+    if selector and queues:
+        first, name = queues[0], queues[0].ref.namespace
+        home = store.get(Ref(kinds.NAMESPACE, name))
+        yield Problem(
+            f"Kueue will not queue jobs for {_with_others(first, queues)}:"
+            f" namespace {name} does not match {listed(selector)}",
+            Mark(first, ("metadata", "namespace"), "not a managed namespace"),
+            related=[Mark(home, ("metadata", "name"), "not managed")] if home else [],
+            affects=queues,
+            severity="warning",
             proposals=partial(_opt_in, installation, home),
         )
 

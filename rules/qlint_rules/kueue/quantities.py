@@ -166,7 +166,7 @@ def resource_name_typo(analysis: Analysis) -> Iterator[Problem]:
             meant, covered = meant_resource(name), (*one.path, "coveredResources", one.resources.index(name))
             places = (
                 covered,
-                *((*entry.quotas[name].path, "name") for entry in one.flavors if name in entry.quotas),
+                *((*entry.quotas[name].path, "name") for entry in one.flavors),
             )
             yield Problem(
                 f"{holder.manifest.ref.title} covers {name}, so requests for {meant} have no quota",

@@ -49,7 +49,6 @@ _BEHAVIOURS: Mapping[Behaviour, str] = {
 
 # From when each gate that bears on a verdict is on by default. Any other gate is off.
 _GATES = {
-    "AdmissionFairSharing": "0.15",
     "AdmissionGatedBy": "0.19",
     "ElasticJobsViaWorkloadSlices": "0.18",
     "FairSharingPreemptWithinNominal": "0.17",
@@ -57,7 +56,6 @@ _GATES = {
     "FlavorFungibility": "0.10",
     "FlavorFungibilityPreserveScanProgress": "0.19",
     "KueueDRAIntegration": "0.18",
-    "LendingLimit": "0.10",
     "LocalQueueDefaulting": "0.12",
     "ManagedJobsNamespaceSelectorAlwaysRespected": "0.15",
     "MultiKueue": "0.10",
@@ -65,7 +63,6 @@ _GATES = {
     "PrioritySortingWithinCohort": "0.10",
     "QuotaCheckStrategy": "0.19",
     "SchedulingEquivalenceHashing": "0.18",
-    "TASHandleOverlappingFlavors": "0.18",
     "TASMultiLayerTopology": "0.19",
     "TASProfileMixed": "0.15",
     "TASRecomputeAssignmentWithinSchedulingCycle": "0.19",
