@@ -42,6 +42,7 @@ QUEUE_APIS = (
 
 _SIGNS = {
     b"kueue": rb"""kueue\.openshift\.io | /kueue(?:[:@]|/releases/|/+config/|\.git) | charts/kueue\b
+        | \bname"?:\s*["']?kueue-operator\b
         | chart"?:\s*["']?kueue\b | chartRef:(?:\s+\w+:\s\S+){0,2}\s+name:\s["']?kueue\b
         | \bkueue:(?:\s+\w+:\s\S+){0,3}?\s+managementState:\s["']?(?:Managed|Unmanaged)
         | \bname:\s["']?kueue["']?\s[^-]{0,200}\brepo""",

@@ -2,8 +2,10 @@
 
 import pytest
 
+from qlint.core.kinds import Kind
+from qlint.kueue.job import JobKind
 from qlint.kueue.jobs import job_kinds
-from qlint_schemas.releases.kueue import FRAMEWORKS
+from qlint_schemas.releases.kueue import NEWEST, release
 from tests.kueue_workloads.objects import (
     QUEUED,
     QUEUES,
@@ -12,6 +14,7 @@ from tests.kueue_workloads.objects import (
     configuration,
     container,
     controller,
+    errors,
     finding,
     fixes,
     job_of,
@@ -62,10 +65,20 @@ def copies(*objects):
     return analyse(*objects).kueue.model.workloads[0].copies
 
 
-def test_every_adapter_has_an_integration_of_some_release():
-    assert {adapter.framework for adapter in job_kinds().values()} == FRAMEWORKS.keys() - {
-        "kubeflow.org/mxjob"
-    }
+def test_every_integration_of_the_newest_release_has_an_adapter():
+    assert {adapter.framework for adapter in job_kinds().values()} >= release(NEWEST).frameworks
+
+
+def test_a_new_kind_needs_only_its_adapter(monkeypatch):
+    def roles(sweep):
+        return [sweep.role("worker", ("spec", "template"), sweep.spec["workers"], ("spec", "workers"))]
+
+    kind = Kind("example.com", "Sweep")
+    monkeypatch.setitem(job_kinds(), kind, JobKind(kind=kind, framework="example.com/sweep", roles=roles))
+    sweep = job_of("example.com/v1", "Sweep", {"workers": 3, "template": template()})
+    objects = (configuration("example.com/sweep"), *QUEUES, sweep)
+
+    assert (pod_sets(*objects), verdict(*objects), errors(*objects)) == ([("worker", 3, CPU)], "admitted", [])
 
 
 def test_a_cron_job_is_judged_by_its_job():

@@ -46,7 +46,7 @@ def test_the_operators_object_becomes_the_configuration():
 
     settings = found.configuration
     assert (settings.frameworks, settings.manage_unlabelled, settings.fair_sharing) == (("pod",), True, True)
-    assert found.assumptions == ("Kueue 0.18 (assumed) on OpenShift with the settings in manifests.yaml",)
+    assert found.assumptions == ("Kueue 0.18 (assumed) on OpenShift with the settings in the inputs",)
 
 
 def test_a_job_outside_the_managed_namespaces_runs_unqueued():

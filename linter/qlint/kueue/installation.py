@@ -65,9 +65,8 @@ class Installation(Struct, frozen=True, kw_only=True):
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        source = self.configuration.source
         platform = " on OpenShift AI" if self.openshift_ai else " on OpenShift" if self.openshift else ""
-        settings = f"the settings in {source.manifest.origin.file}" if source else "its default settings"
+        settings = "the settings in the inputs" if self.configuration.source else "its default settings"
         return (f"Kueue {self.release} ({self.release_source or 'assumed'}){platform} with {settings}",)
 
     def with_platform_objects(self, cluster: Cluster) -> Cluster:

@@ -7,7 +7,7 @@ from functools import partial
 from qlint.core.fields import value_at
 from qlint.core.kinds import COHORT
 from qlint.core.manifests import Ref
-from qlint.core.nearest import is_misspelling, nearest
+from qlint.core.nearest import is_misspelling
 from qlint.core.unknown import has_placeholder
 from qlint.core.wording import listed
 from qlint.kueue.queues import ClusterQueue, Quota, QuotaHolder
@@ -16,7 +16,7 @@ from qlint_rules.kueue._queues import quota_holders, reportable, titles
 from qlint_rules.kueue._samples import cluster_queue, documents, flavor, group
 
 # Each search compares with every cohort's name, so a flood of lone members goes without.
-_MOST_SEARCHES = 20
+_MOST_SEARCHES = 10
 _RECLAIM = ("spec", "preemption", "reclaimWithinCohort")
 _RECLAIMING = "preemption: {reclaimWithinCohort: Any}"
 
@@ -54,46 +54,48 @@ def cohort_alone(analysis: Analysis) -> Iterator[Problem]:
     if any(map(has_placeholder, sizes)):
         return
     lone = reportable([one for one in members if sizes[one.parent] == 1 and _is_alone(analysis, one)])
-    names = sizes.keys() | model.cohorts.keys()
-    unsure, blamed = [], set()
+    names = sorted(sizes.keys() | model.cohorts.keys())
+    plain, misspelt = [], set()
     for index, holder in enumerate(lone):
-        declared = holder.parent in model.cohorts
-        meant = (
-            nearest(holder.parent, names - {holder.name}) if index < _MOST_SEARCHES and not declared else None
-        )
-        if meant in blamed:
-            continue
-        if meant and is_misspelling(holder.parent, meant):
-            blamed.add(holder.parent)
-            yield _alone(holder, meant)
-        elif analysis.store.settings.scope == "complete" and not declared:
-            yield _alone(holder, meant if meant and sizes[meant] != 1 else None)
-        else:
-            unsure.append(holder)
-    if unsure:
-        yield _alone_in_inputs(unsure)
+        searched = index < _MOST_SEARCHES and holder.parent not in model.cohorts
+        meant = _meant_cohort(holder, names) if searched else None
+        if meant is None:
+            plain.append(holder)
+        elif meant not in misspelt:
+            misspelt.add(holder.parent)
+            yield _misspelt(holder, meant)
+    if plain:
+        undeclared = any(holder.parent not in model.cohorts for holder in plain)
+        yield _alone(plain, sure=undeclared and analysis.store.settings.scope == "complete")
 
 
-def _alone(holder: QuotaHolder, meant: str | None) -> Problem:
+def _meant_cohort(holder: QuotaHolder, names: Sequence[str]) -> str | None:
+    own = (holder.parent, holder.name if holder.manifest.ref.kind == COHORT else "")
+    return next((name for name in names if name not in own and is_misspelling(holder.parent, name)), None)
+
+
+def _misspelt(holder: QuotaHolder, meant: str) -> Problem:
     edit = SetValue(holder.manifest, holder.parent_path, meant)
     return Problem(
         f"{holder.manifest.ref.title} is the only member of cohort {holder.parent},"
-        " so it neither borrows nor lends" + (f"; did you mean {meant}?" if meant else ""),
+        f" so it neither borrows nor lends; did you mean {meant}?",
         Mark(holder.manifest, holder.parent_path, "nothing else names this cohort"),
-        proposals=lambda: [Proposal(f"change {holder.parent} to {meant}", (edit,))] if meant else [],
+        proposals=lambda: [Proposal(f"change {holder.parent} to {meant}", (edit,))],
     )
 
 
-def _alone_in_inputs(holders: Sequence[QuotaHolder]) -> Problem:
-    first = holders[0]
-    cohorts = listed((holder.parent for holder in holders), most=3)
-    return Problem(
-        f"cohorts {cohorts} each have one member in the inputs, which has nobody there to share with"
+def _alone(holders: Sequence[QuotaHolder], *, sure: bool) -> Problem:
+    first, cohorts = holders[0], listed((holder.parent for holder in holders), most=3)
+    fact = (
+        f"cohorts {cohorts} each have one member"
         if holders[1:]
-        else f"{first.manifest.ref.title} is the only member of cohort {first.parent} in the inputs",
-        Mark(first.manifest, first.parent_path, "no other member in the inputs"),
+        else f"{first.manifest.ref.title} is the only member of cohort {first.parent}"
+    )
+    return Problem(
+        f"{fact}, so nothing is borrowed or lent there" if sure else f"{fact} in the inputs",
+        Mark(first.manifest, first.parent_path, "no other member"),
         affects=[holder.manifest for holder in holders],
-        severity="note",
+        severity=None if sure else "note",
     )
 
 

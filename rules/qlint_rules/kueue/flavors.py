@@ -13,6 +13,8 @@ from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, Reorder, rul
 from qlint_rules.kueue._queues import titles, workloads_by_queue
 from qlint_rules.kueue._samples import cluster_queue, documents, flavor, group, job, local_queue
 
+# Checking a fix solves its queues again. Past this many, a label on the flavor is the better fix anyway.
+_MOST_EDITED = 20
 _TAINT = "nodeTaints: [{key: spot, effect: NoSchedule}]"
 _TOLERATION = "tolerations: [{key: spot, operator: Exists}]"
 # Flavors that differ in how their nodes are paid for are there to take the overflow.
@@ -197,7 +199,7 @@ def _shadowed(
         ],
         affects=[each.manifest for each, _ in found],
         doubt=doubt,
-        proposals=partial(_list_last, first, found),
+        proposals=partial(_list_last, first, found) if len(found) <= _MOST_EDITED else None,
     )
 
 

@@ -10,6 +10,7 @@ from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.unknown import has_placeholder
 from qlint.kueue.configuration import SECTIONS_READ, Source
 from qlint.kueue.discovery import CHART, CHART_CONFIGURATION
+from qlint.kueue.jobs import job_kinds
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, RenameKey, SetValue, rule
 from qlint_rules.kueue._job_samples import configuration
 from qlint_rules.kueue._samples import QUEUES, documents
@@ -96,10 +97,10 @@ def integration_unknown(analysis: Analysis) -> Iterator[Problem]:
     source, release = installation.configuration.source, installation.release
     if source is None or installation.openshift:
         return
+    known = {adapter.framework for adapter in job_kinds().values()} - FRAMEWORKS.keys()
+    known.update(FRAMEWORKS if installation.other_releases else release.frameworks)
     for index, name in enumerate(installation.configuration.frameworks or ()):
-        if name in (FRAMEWORKS if installation.other_releases else release.frameworks) or has_placeholder(
-            name
-        ):
+        if name in known or has_placeholder(name):
             continue
         meant = None if name in FRAMEWORKS else nearest(name, release.frameworks)
         path = source.path_to("integrations", "frameworks", index)
