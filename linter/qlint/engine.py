@@ -18,7 +18,7 @@ from qlint.read.sources import FileSource
 from qlint.report.report import ClusterSummary, Report
 from qlint.report.verdicts import verdict_of
 from qlint.rules.runner import Raised, RuleRunner, Sifted
-from qlint.split.selection import configured_clusters
+from qlint.split.selection import chosen, configured_clusters
 
 if TYPE_CHECKING:
     from qlint.analysis import Analysis
@@ -31,6 +31,8 @@ class Request(Struct, frozen=True):
     progress: Progress = no_progress
     earlier: Sequence[Cluster] = ()
     """The clusters of the revision before. What only they hold is known to be deleted."""
+    is_past: bool = False
+    """It is put to an earlier revision, which need not have the clusters that were asked for."""
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -115,6 +117,8 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
             )
             clusters += split(inputs, context, options, named)
     inputs = _joined(parts)
+    if not options.clusters:
+        clusters = chosen(clusters, options.only_clusters, must_exist=not request.is_past)
     if request.earlier:
         from qlint.split.deletions import with_deletions
 

@@ -49,7 +49,8 @@ def at_revision(request: Request, revision: str) -> Request:
         raise QlintError("standard input has no earlier revision: name files or folders")
     # Before the first commit, HEAD stands for nothing at all.
     files = None if revision == "HEAD" and not has_commits() else GitRevision(revision)
-    return replace(request, source=_Earlier(files, request))
+    options = replace(request.options, baseline=None)
+    return replace(request, source=_Earlier(files, request), options=options, is_past=True)
 
 
 def against_head(request: Request) -> Request:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.split.builders import cluster_queue, flavor
-from tests.support import folder_with, run_cli
+from tests.support import commit_all, folder_with, run_cli
 
 VERSION_1 = (Path(__file__).parent / "stored/version-1.json").read_text()
 BROKEN = flavor() + cluster_queue(flavors=["cpus"])
@@ -40,6 +40,15 @@ def test_a_finding_is_still_new_in_another_cluster():
 
         run_cli("baseline", *FLAGS, "--cluster", "b")
         assert new_findings() == []
+
+
+def test_a_baseline_need_not_be_in_the_base_revision_but_must_be_staged():
+    with folder_with({"queues.yaml": BROKEN}):
+        commit_all()
+        run_cli("baseline", *FLAGS)
+
+        assert run_cli("diff", "--base", "HEAD", *FLAGS).status == 0
+        assert "`git add` it" in run_cli("check", "--staged", *FLAGS).err
 
 
 def test_without_a_name_it_says_how_to_use_the_file():

@@ -12,7 +12,7 @@ from tests.split.builders import (
     queues,
     verdicts_by_cluster,
 )
-from tests.support import check_text, verdicts_of
+from tests.support import check_text, diff_text, verdicts_of
 
 TRAIN = "Job/team/train"
 NAMED = {
@@ -144,3 +144,20 @@ def test_a_path_outside_all_named_clusters_is_tried_in_each():
     layout = layout_of({**NAMED, "new.yaml": job("new")}, paths=["new.yaml"])
 
     assert ["new.yaml" in files for files in layout.values()] == [True, True]
+
+
+def test_a_selected_cluster_may_be_new_since_the_base_revision():
+    after = {"dev/queues.yaml": queues(2) + job()}
+    comparison = diff_text({"prod/queues.yaml": queues()}, after, scope="auto", only_clusters=["dev"])
+
+    assert errors_of(comparison.run.report) == [("exceeds-capacity", "dev/queues.yaml")]
+
+
+def test_a_script_joins_the_cluster_beside_it():
+    script = """
+        from codeflare_sdk import Cluster, ClusterConfiguration
+        Cluster(ClusterConfiguration(name="ray", namespace="team", local_queue="main")).apply()
+    """
+    layout = layout_of({"prod/q.yaml": queues(64), "dev/q.yaml": queues(2), "dev/run.py": script})
+
+    assert layout == {"prod": {"prod/q.yaml"}, "dev": {"dev/q.yaml", "dev/run.py"}}

@@ -62,7 +62,8 @@ def read_baseline(source: FileSource, path: str) -> Counter[Key]:
         refuse_newer_format(path, msgspec.json.decode(text, type=_Header).version, FORMAT_VERSION)
         stored = msgspec.json.decode(text, type=_Stored)
     except FileNotFoundError:
-        raise QlintError(f"{path}: there is no such baseline; `qlint baseline` writes it") from None
+        remedy = "`git add` it" if os.path.exists(path) else "`qlint baseline` writes it"
+        raise QlintError(f"{path}: there is no such baseline; {remedy}") from None
     except OSError as error:
         raise QlintError(f"{path}: {error.strerror or error}") from None
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:

@@ -15,7 +15,6 @@ from qlint.split.groups import Group, divide, whole
 from qlint.split.nodes import without_stray_nodes
 from qlint.split.parts import Leaves, Rivalries
 from qlint.split.places import Place, leaf_of, outwards, place_of
-from qlint.split.selection import chosen_names
 
 
 def split(
@@ -43,11 +42,7 @@ def split(
     leaf_by_manifest = {manifest: leaf for leaf, manifests in leaves.items() for manifest in manifests}
     assembly = Assembly(settings, options, Context(context), leaf_by_manifest, guessed=named is None)
     clusters = [assembly.cluster(group, [*skipped, *context_inputs.skipped]) for group, skipped in groups]
-    clusters.sort(key=lambda cluster: cluster.name)
-    if named or not options.only_clusters:
-        return clusters
-    wanted = chosen_names(options.only_clusters, [cluster.name for cluster in clusters])
-    return [cluster for cluster in clusters if cluster.name in wanted]
+    return sorted(clusters, key=lambda cluster: cluster.name)
 
 
 def _find_groups(leaves: Leaves, inputs: Inputs, options: Options) -> Iterator[tuple[Group, list[Skipped]]]:

@@ -1,33 +1,35 @@
 """Which clusters a run is about."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from qlint.core.cluster import Cluster
 from qlint.core.errors import QlintError
 from qlint.core.nearest import nearest
 from qlint.core.options import NamedCluster, Options
 from qlint.split.places import contains, path_of, place_of
 
+_Named = TypeVar("_Named", Cluster, NamedCluster)
 
-def chosen_names(wanted: Sequence[str], known: Collection[str]) -> set[str]:
+
+def chosen(clusters: Sequence[_Named], wanted: Sequence[str], *, must_exist: bool = True) -> list[_Named]:
     """The clusters that `--cluster` selects. A path may be spelt as a shell completes it."""
-    chosen = {name if name in known else path_of(place_of(name)) for name in wanted}
-    for name in sorted(chosen.difference(known)):
-        meant = nearest(name, known)
+    known = [cluster.name for cluster in clusters]
+    names = {name if name in known else path_of(place_of(name)) for name in wanted}
+    if must_exist and (unknown := min(names.difference(known), default=None)):
+        meant = nearest(unknown, known)
         hint = f" Did you mean {meant}?" if meant else ""
-        listing = "".join(f"\n  {each}" for each in known)
-        raise QlintError(f"there is no cluster named {name}.{hint} The clusters are:{listing}")
-    return chosen
+        listing = "".join(f"\n  {each}" for each in known) or " none"
+        raise QlintError(f"there is no cluster named {unknown}.{hint} The clusters are:{listing}")
+    return [cluster for cluster in clusters if not wanted or cluster.name in names]
 
 
 def configured_clusters(options: Options) -> list[NamedCluster]:
     """A path selects the configured clusters that it overlaps. One that overlaps none is added to each."""
-    clusters = list(options.clusters)
-    if options.only_clusters:
-        wanted = chosen_names(options.only_clusters, [cluster.name for cluster in clusters])
-        clusters = [cluster for cluster in clusters if cluster.name in wanted]
+    clusters = chosen(options.clusters, options.only_clusters)
     extra = tuple(path for path in options.paths if not any(_overlaps(path, each) for each in clusters))
     touched = [cluster for cluster in clusters if any(_overlaps(path, cluster) for path in options.paths)]
     return [replace(cluster, paths=cluster.paths + extra) for cluster in touched or clusters]
