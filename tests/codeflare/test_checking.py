@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.codeflare.support import QUEUES, script
-from tests.support import SHARED, check_text, folder_with, run_cli, verdicts_of
+from tests.support import ROOT, SHARED, check_text, folder_with, run_cli, verdicts_of
 
 QUEUED = "'a', 'lab', local_queue='batch'"
 AUTOSCALING = "enable_autoscaling=True, min_workers=1, max_workers=4"
@@ -66,6 +66,13 @@ def verdict_on_script(report):
             "codeflare-request-above-limit",
             "worker_cpu_requests=8",
             "admitted: worker_cpu_requests is 8, above worker_cpu_limits, which is the default 1",
+            ["blocked"],
+        ),
+        (
+            cluster(f"{QUEUED}, head_memory_limits=4"),
+            "codeflare-request-above-limit",
+            "head_memory_limits=4",
+            "head_memory_requests is the default 5G, above head_memory_limits, which is 4G",
             ["blocked"],
         ),
         (
@@ -251,6 +258,15 @@ def test_a_script_is_never_run_and_a_broken_one_does_no_harm():
     assert finished.status == 0
     assert "1 admitted" in finished.out
     assert "broken.py" in finished.out
+
+
+def test_the_docs_show_the_example_and_its_real_output():
+    page = (ROOT / "docs/codeflare.md").read_text(encoding="utf-8")
+
+    finished = run_cli("check", "--no-cache", "examples/codeflare", cwd=ROOT)
+
+    assert (ROOT / "examples/codeflare/finetune.py").read_text(encoding="utf-8") in page
+    assert finished.out.partition("\n\nFound")[0] in page
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.codeflare.support import IMPORTS, QUEUES, notebook, read, text_at, workers_of
-from tests.support import folder_with, run_cli
+from tests.support import check_text, folder_with, run_cli
 
 REPLICAS = ("spec", "workerGroupSpecs", 0, "replicas")
 
@@ -76,3 +76,13 @@ def test_a_finding_names_the_cell():
 
     assert (finding["rule"], finding["file"], finding["cell"]) == ("exceeds-capacity", "run.ipynb", 2)
     assert "cell 2" in text
+
+
+def test_a_comment_in_a_cell_suppresses_a_finding():
+    comment = "# qlint: ignore codeflare-argument-refused -- shown on purpose\n"
+    above = notebook(IMPORTS, f"{comment}ClusterConfiguration(num_workers=0.5)")
+    beside = notebook(IMPORTS, f"ClusterConfiguration(num_workers=0.5)  {comment}")
+
+    report = check_text({"above.ipynb": above, "beside.ipynb": beside})
+
+    assert (report.findings, report.suppressed) == ((), 2)

@@ -91,9 +91,7 @@ def test_what_the_sdk_raises_on_is_noted_at_its_argument(source, place, problem)
         "Cluster(ClusterConfiguration('<your-name>'))",
         "def run(config): Cluster(config).apply()",
         job("cluster_name=name, cluster_config=config"),
-        job(
-            "cluster_config=ClusterConfiguration(namespace='lab', local_queue=q), namespace='lab', local_queue=q"
-        ),
+        job("cluster_config=ClusterConfiguration(namespace=n, local_queue=q), namespace=n, local_queue=q"),
         "try: from codeflare_sdk import ManagedClusterConfig\nexcept ImportError: pass\n" + cluster(""),
         "with pytest.raises(TypeError): ClusterConfiguration(num_workers=0.5)\n" + cluster(""),
         "RayJob('a', 'python later.py', 'b')",

@@ -63,16 +63,14 @@ def _above_limit(
         if analysis.verdict(manifest) == "blocked"
         else "has pods that cannot be created"
     )
-    default = "" if request.given else "the default "
+    # The first is the one to look at, so a default goes last.
+    marks = [Mark(manifest, asked, f"{wanted} is above the limit of {allowed}")] if request.given else []
+    marks += [Mark(manifest, most, f"{allowed} is below the request of {wanted}")] if limit.given else []
     return Problem(
-        f"{manifest.ref.title} {fate}: {request.name} is {default}{wanted}, "
+        f"{manifest.ref.title} {fate}: {request.name} is {'' if request.given else 'the default '}{wanted}, "
         f"above {limit.name}, which is {'' if limit.given else 'the default '}{allowed}",
-        Mark(
-            manifest,
-            asked,
-            f"{wanted} is above the limit of {allowed}" if request.given else f"requests {wanted}",
-        ),
-        related=[Mark(manifest, most, f"the limit of {allowed}")] if limit.given else [],
+        marks[0] if marks else Mark(manifest, asked),
+        related=marks[1:],
         notes=[] if limit.given else [f'add {limit.name}="{wanted}"; a limit costs no quota'],
         supersedes=asked,
     )

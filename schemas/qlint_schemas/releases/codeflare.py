@@ -9,6 +9,9 @@ DEFAULT_IMAGE = "quay.io/modh/ray"
 AUTOSCALING_FROM_OPERATOR = (1, 4)
 """The first Red Hat build of Kueue under which the SDK lets a queued `Cluster` autoscale."""
 
+QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
+PRIORITY_LABEL = "kueue.x-k8s.io/priority-class"
+ELASTIC_ANNOTATION = "kueue.x-k8s.io/elastic-job"
 DEFAULT_QUEUE_ANNOTATION = "kueue.x-k8s.io/default-queue"
 
 RESOURCE_MAPPING = {

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from qlint.core.documents import Span
 from qlint.core.inputs import Notice
-from qlint.kueue.keys import QUEUE_NAME
 from qlint.read.codeflare import notices
 from qlint.read.codeflare.python.operators import truth
 from qlint.read.codeflare.python.values import Instance, Map, Node, Opaque
@@ -20,7 +19,7 @@ from qlint.read.codeflare.sdk.arguments import (
     type_name,
 )
 from qlint.read.codeflare.sdk.entrypoints import Shipping
-from qlint_schemas.releases.codeflare import RAY_VERSION
+from qlint_schemas.releases.codeflare import QUEUE_LABEL, RAY_VERSION
 
 _IMAGE_VERSIONS = (re.compile(r"ray:(\d+\.\d+\.\d+)"), re.compile(r"ray/[^:]*:(\d+\.\d+\.\d+)"))
 
@@ -98,9 +97,9 @@ def submission_notices(
 def _queues_of(config: Instance) -> Iterator[Arg]:
     yield arg(config, "local_queue")
     labels = arg(config, "labels")
-    if isinstance(labels.value, Map) and QUEUE_NAME in labels.value.entries:
-        node = labels.value.places.get(QUEUE_NAME, labels.node)
-        yield Arg(f"the label {QUEUE_NAME}", labels.value.entries[QUEUE_NAME], node)
+    if isinstance(labels.value, Map) and QUEUE_LABEL in labels.value.entries:
+        node = labels.value.places.get(QUEUE_LABEL, labels.node)
+        yield Arg(f"the label {QUEUE_LABEL}", labels.value.entries[QUEUE_LABEL], node)
 
 
 def _overridden(ignored: Arg, used: Arg) -> bool:

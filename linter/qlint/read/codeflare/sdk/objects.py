@@ -8,12 +8,17 @@ from typing import Any
 from msgspec import Struct
 
 from qlint.core.documents import Data, KeyPath
-from qlint.kueue.keys import ELASTIC, PRIORITY_CLASS, QUEUE_NAME
 from qlint.read.codeflare.python.operators import truth
 from qlint.read.codeflare.python.values import Instance, Items, Map, Opaque, Value, as_data, is_scalar
 from qlint.read.codeflare.sdk.arguments import CURRENT_NAMESPACE, TOLERATION_FIELDS, Arg, arg, text_of
 from qlint.read.codeflare.sdk.building import further_groups
-from qlint_schemas.releases.codeflare import DEFAULT_IMAGE, RAY_VERSION
+from qlint_schemas.releases.codeflare import (
+    DEFAULT_IMAGE,
+    ELASTIC_ANNOTATION,
+    PRIORITY_LABEL,
+    QUEUE_LABEL,
+    RAY_VERSION,
+)
 
 _AUTOSCALER = {"cpu": "500m", "memory": "512Mi"}
 
@@ -35,14 +40,16 @@ class Built(Struct, frozen=True):
 def ray_cluster(config: Instance) -> Built:
     name, queue = arg(config, "name"), arg(config, "local_queue")
     labels: Data = {"controller-tools.k8s.io": "1.0", "ray.io/cluster": _text(name)}
-    written = _entries(arg(config, "labels"), may_hold=QUEUE_NAME)
-    labels |= written | _label(QUEUE_NAME, queue)
+    written = _entries(arg(config, "labels"), may_hold=QUEUE_LABEL)
+    labels |= written | _label(QUEUE_LABEL, queue)
     autoscales = truth(arg(config, "enable_autoscaling").value) is not False
     metadata = _metadata(name, arg(config, "namespace"), queue, labels)
-    metadata["annotations"] = _entries(arg(config, "annotations"), ELASTIC if autoscales else None) or None
+    metadata["annotations"] = (
+        _entries(arg(config, "annotations"), ELASTIC_ANNOTATION if autoscales else None) or None
+    )
     spec = _cluster_spec(config, name, text_of(name.value), for_job=False)
     spec["gcsFaultToleranceOptions"] = _fault_tolerance(config)
-    return _finished("RayCluster", metadata, spec, queue, written.get(QUEUE_NAME))
+    return _finished("RayCluster", metadata, spec, queue, written.get(QUEUE_LABEL))
 
 
 def ray_job(job: Instance, config: Instance | None, ships_files: bool | Opaque) -> Built:
@@ -60,7 +67,7 @@ def ray_job(job: Instance, config: Instance | None, ships_files: bool | Opaque) 
     if config is None:
         spec["clusterSelector"] = {"ray.io/cluster": _text(cluster_name)}
     else:
-        labels = _label(QUEUE_NAME, queue) | _label(PRIORITY_CLASS, arg(job, "priority_class"))
+        labels = _label(QUEUE_LABEL, queue) | _label(PRIORITY_LABEL, arg(job, "priority_class"))
         spec["rayClusterSpec"] = _cluster_spec(config, name, text_of(cluster_name.value), for_job=True)
     return _finished("RayJob", _metadata(name, arg(job, "namespace"), queue, labels), spec, queue)
 
