@@ -117,3 +117,9 @@ def test_a_run_from_above_says_the_same_as_each_alone():
     alone = [row for name in ERRORS_AND_WARNINGS for row in said(report_on(name), f"{name}/")]
 
     assert sorted(said(report_on("."))) == sorted(alone)
+
+
+def test_a_job_counts_no_more_pods_than_run_at_once():
+    (row,) = [row for row in report_on(corpus.DEMO).verdicts if row.file.endswith("job-parallel.yaml")]
+
+    assert [pod_set.count for pod_set in row.pod_sets] == [3]
