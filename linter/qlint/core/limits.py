@@ -38,8 +38,11 @@ EVICTING_GANG_PODS = 2_000
 """A larger Volcano gang evicts nothing in a simulation, which evicts Pod by Pod."""
 REFUSALS = 20
 """How many faults of one object's structure are told."""
-WAITING_RETRIED = 32
-"""Up to how many waiting workloads of a cohort tree a simulation retries all after each eviction."""
+CROWD = 32
+"""Past this many waiting workloads in one cohort tree, a simulation saves on retries."""
+RETRIES_FREE = 30_000
+RETRIES_PER_WORKLOAD = 5
+"""How often a simulation looks at a crowd's workloads again, before it retries them in batches."""
 PREEMPTION_REPEATS = 8
 """How often one workload may evict the same other after one submission, before that counts as a loop."""
 SIMULATED_COPIES = 1_000

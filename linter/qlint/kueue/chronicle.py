@@ -6,9 +6,9 @@ from qlint.core.manifests import Manifest
 from qlint.core.timeline import Event, Share, Shortage, Wait
 from qlint.kueue.scheduler.contenders import Contender, Occupancy, Victim
 from qlint.kueue.scheduler.demand import Demand
-from qlint.kueue.scheduler.lines import Line
 from qlint.kueue.scheduler.nomination import Nomination
 from qlint.kueue.scheduler.quota import Account, Charges
+from qlint.kueue.scheduler.waiting import Waiting
 
 
 class Chronicle:
@@ -91,17 +91,29 @@ def _shares(charges: Charges) -> tuple[Share, ...]:
     return tuple([Share(*account.pair, amount) for account, amount in charges.items() if amount > 0])
 
 
-def wait_of(contender: Contender, line: Line | None, smallest: Demand) -> Wait:
-    """`smallest` is its demand with the fewest pods that it accepts."""
-    head = line.head() if line and line.active and contender not in line.parked else contender
-    shortages = tuple(dict.fromkeys(_shortages(smallest)))
+def wait_of(contender: Contender, waiting: Waiting) -> Wait:
+    line, demand = waiting.lines[contender.member], contender.smallest
+    shortages = tuple(_shortages(demand)) if demand else ()
+    ahead = line.head() if line.active and contender not in line.parked else contender
+    if ahead is contender and not shortages:
+        ahead = _reserver(contender, waiting) or contender
     return Wait(
         workload=contender.manifest,
         queue=contender.member.ref,
         shortages=shortages,
-        behind=None if head is contender else head.manifest,
-        no_room_on_nodes=bool(smallest.placed) and not shortages and head is contender,
+        behind=None if ahead is contender else ahead.manifest,
+        no_room_on_nodes=bool(demand and demand.placed) and not shortages and ahead is contender,
     )
+
+
+def _reserver(contender: Contender, waiting: Waiting) -> Contender | None:
+    """The head of another queue that cannot start, and keeps free quota from this one."""
+    needs = contender.smallest.needs if contender.smallest else ()
+    pairs = {account.pair for need in needs for option in need.options for account, _ in option.charges}
+    for other in waiting.reservations():
+        if other.contender is not contender and any(one.pair in pairs for one in other.assignment.charges):
+            return other.contender
+    return None
 
 
 def _shortages(demand: Demand) -> Iterator[Shortage]:

@@ -43,17 +43,14 @@ class Fitting:
         self._admitted: dict[Demand, Judgement] = {}
         self._diagnoses: dict[Demand, Diagnosis] = {}
 
-    def snapshot(self, hopeful: bool = False) -> Snapshot:
-        return Snapshot(self._model, self._graph, self._inactive, hopeful)
-
     @cached_property
     def wary(self) -> Snapshot:
         """Unknowns at their worst, and no cohort members but those in the inputs."""
-        return self.snapshot()
+        return Snapshot(self._model, self._graph, self._inactive, hopeful=False)
 
     @cached_property
     def hopeful(self) -> Snapshot:
-        return self.snapshot(hopeful=True)
+        return Snapshot(self._model, self._graph, self._inactive, hopeful=True)
 
     def judge(self, workload: Workload, queue: ClusterQueue) -> Judgement:
         demand = self.wary.demand(workload, queue)

@@ -39,6 +39,8 @@ def simulate(model: Model, graph: Graph, progress: Progress = no_progress) -> So
             one: simulation.judge(one, alone) for one, alone in solution.judgements.items()
         }
         solution.timeline = simulation.timeline()
+        solution.assumptions += tuple(simulation.assumptions())
+        simulation.vacate()
     return solution
 
 
@@ -53,13 +55,15 @@ def _is_queued(workload: Workload, alone: Judgement) -> bool:
 class _Simulation:
     def __init__(self, solution: Solution) -> None:
         self._solution = solution
-        self._snapshot = solution.fitting.snapshot()
+        self._snapshot = solution.fitting.wary
         self._occupancy = Occupancy(self._snapshot.placer.fleets)
         self._nominator = Nominator(self._snapshot, self._occupancy)
         self._chronicle = Chronicle(self._occupancy)
         self._uncertainty = Uncertainty(solution.model, self._snapshot.members)
         self._arenas: dict[Member, Arena] = {}
         self._contenders: dict[Workload, Contender] = {}
+        trees = sum(member.parent is None for member in self._snapshot.members.values())
+        self._free_retries = limits.RETRIES_FREE // max(trees, 1)
         self._ages = count()
 
     def run(self, progress: Progress) -> None:
@@ -119,7 +123,7 @@ class _Simulation:
             self._contenders.setdefault(workload, contender)
             root = contender.member.root
             if root not in self._arenas:
-                self._arenas[root] = Arena(self._snapshot, self._occupancy, self._nominator, self._chronicle)
+                self._arenas[root] = Arena(self._nominator, self._chronicle, self._free_retries)
             self._arenas[root].submit(contender)
             if contender.holding is None or self._chronicle.last_eviction == self._chronicle.step:
                 self._uncertainty.note_contention(root, contender.age)
@@ -130,7 +134,15 @@ class _Simulation:
         member = self._snapshot.members[queue.manifest.ref]
         if demand and demand.doubt:
             self._uncertainty.note_doubt(member.root, demand.doubt)
-        return Contender(workload.owners[0], queue, member, demand, priority, age)
+        return Contender(
+            manifest=workload.owners[0],
+            queue=queue,
+            member=member,
+            demand=demand,
+            smallest=demand and self._snapshot.smallest(demand),
+            priority=priority,
+            age=age,
+        )
 
     def judge(self, workload: Workload, alone: Judgement) -> Judgement:
         contender = self._contenders.get(workload)
@@ -150,6 +162,18 @@ class _Simulation:
             else replace(admission_of(contender.assignment), borrowing=None)
         )
 
+    def assumptions(self) -> Iterator[str]:
+        """Where the simulation departs from the cluster."""
+        configuration = self._solution.model.installation.configuration
+        if any(arena.batched for arena in self._arenas.values()):
+            yield "waiting workloads retried in batches, as under a burst of submissions"
+        if configuration.admission_fair_sharing:
+            yield "queues ordered without admission fair sharing, which goes by past usage"
+
+    def vacate(self) -> None:
+        """The solution goes on to answer for an idle cluster, from the same accounts."""
+        self._occupancy.vacate()
+
     def timeline(self) -> Timeline:
         chronicle = self._chronicle
         return Timeline(
@@ -163,9 +187,8 @@ class _Simulation:
         judgements = self._solution.judgements
         for workload, contender in self._contenders.items():
             own = contender.manifest is workload.owners[0]
-            if own and contender.demand and judgements[workload].verdict == "waiting":
-                line = self._arenas[contender.member.root].lines.get(contender.member)
-                yield wait_of(contender, line, self._snapshot.smallest(contender.demand))
+            if own and judgements[workload].verdict == "waiting":
+                yield wait_of(contender, self._arenas[contender.member.root].waiting)
 
     def _usage(self) -> Iterator[Usage]:
         for ceiling in self._solution.ceilings():

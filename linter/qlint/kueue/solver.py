@@ -51,6 +51,7 @@ class Solution:
         self._graph = graph
         self._cycles: dict[Ref, CohortCycle] = {}
         self._standing = self._judge_objects()
+        self.assumptions = model.installation.assumptions if self._standing or model.workloads else ()
         inactive = {name for name, queue in model.cluster_queues.items() if self.is_inactive(queue)}
         self.fitting = Fitting(model, graph, inactive)
         self._router = Router(model, self.fitting, self._standing.__getitem__)
@@ -71,11 +72,6 @@ class Solution:
                 Outcome(one, verdict, causes, reason, pod_sets, borrowing) for one in workload.owners
             ]
         return outcomes
-
-    @property
-    def assumptions(self) -> Sequence[str]:
-        in_use = self._standing or self.model.workloads
-        return self.model.installation.assumptions if in_use else ()
 
     @cached_property
     def admissions(self) -> Mapping[Workload, Admission]:

@@ -94,9 +94,9 @@ class ClassicSearch:
         eviction, home = self._eviction, self._eviction.preemptor.member
         # Usage only falls during a search, so a queue that is passed over once stays passed over.
         passed = {home}
-        for other in eviction.candidates(home.root, self._policies.reclaim):
+        for other in eviction.occupancy.evictable(home.root, eviction.preemptor, self._policies.reclaim):
             member = other.member
-            if member in passed:
+            if member in passed or other.pairs.isdisjoint(eviction.contended):
                 continue
             while member not in self._entitled and member.parent and member.exceeds_quota(eviction.contended):
                 member = member.parent

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from operator import attrgetter
 
 from msgspec import Struct
@@ -21,54 +22,29 @@ class Holding(Struct, frozen=True, eq=False):
     seats: Sequence[Seat] = ()
 
 
-class Contender:
-    __slots__ = (
-        "admitted_at",
-        "age",
-        "assignment",
-        "demand",
-        "holding",
-        "manifest",
-        "member",
-        "pairs",
-        "priority",
-        "queue",
-        "queue_rank",
-        "resume",
-        "victim_rank",
-    )
+class Contender(Struct, kw_only=True, eq=False):
+    manifest: Manifest
+    queue: ClusterQueue
+    member: Member
+    demand: Demand | None
+    """`None` if it takes a place in the queue and fails before flavors are looked at."""
+    smallest: Demand | None
+    """With the fewest pods that it accepts."""
+    priority: int
+    age: int
+    """Lower is older."""
+    resume: Resume = ()
+    holding: Holding | None = None
+    assignment: Assignment | None = None
+    """By which it was last admitted. `None` also if it was running from the start."""
+    pairs: frozenset[Pair] = frozenset()
+    admitted_at: int | None = None
+    """The step. Kueue records whole seconds, so admissions of one step may count as simultaneous."""
+    queue_rank: tuple[int, int] = (0, 0)
+    victim_rank: tuple[int, int] = (0, 0)
 
-    def __init__(
-        self,
-        manifest: Manifest,
-        queue: ClusterQueue,
-        member: Member,
-        demand: Demand | None,
-        priority: int,
-        age: int,
-    ) -> None:
-        self.manifest = manifest
-        self.queue = queue
-        self.member = member
-        self.demand = demand
-        """`None` if it takes a place in the queue and fails before flavors are looked at."""
-        self.priority = priority
-        self.age = age
-        """Lower is older."""
-        self.queue_rank = (-priority, age)
-        self.resume: Resume = ()
-        self.holding: Holding | None = None
-        self.assignment: Assignment | None = None
-        """By which it was last admitted. `None` also if it was running from the start."""
-        self.pairs: frozenset[Pair] = frozenset()
-        self.admitted_at: int | None = None
-        """The step. Kueue records whole seconds, so admissions of one step may count as simultaneous."""
-        self.victim_rank = (priority, 0)
-
-    def may_evict(self, other: "Contender", policy: str) -> bool:
-        if policy == "LowerOrNewerEqualPriority":
-            return self.queue_rank < other.queue_rank
-        return policy == "Any" or (policy == "LowerPriority" and other.priority < self.priority)
+    def __post_init__(self) -> None:
+        self.queue_rank = (-self.priority, self.age)
 
 
 class Victim(Struct, frozen=True):
@@ -78,6 +54,7 @@ class Victim(Struct, frozen=True):
 
 
 _VICTIM_RANK = attrgetter("victim_rank")
+_PRIORITY = attrgetter("priority")
 
 
 class Occupancy:
@@ -88,6 +65,7 @@ class Occupancy:
         self._running: defaultdict[Member, list[Contender]] = defaultdict(list)
         """By ClusterQueue, and by root for its whole tree."""
         self._admissions = 0
+        self._borrowers: dict[Account, Contender | None] = {}
 
     def charge(self, holding: Holding | None, sign: int) -> None:
         """Only the usage: for trying things out."""
@@ -97,8 +75,23 @@ class Occupancy:
             if holding.seats:
                 self._fleets.occupy(holding.seats, sign)
 
+    @contextmanager
+    def without(self, contenders: Collection[Contender]) -> Iterator[None]:
+        for contender in contenders:
+            self.charge(contender.holding, -1)
+        yield
+        for contender in contenders:
+            self.charge(contender.holding, 1)
+
+    def vacate(self) -> None:
+        """Leave the accounts idle again."""
+        for member, running in self._running.items():
+            for contender in running if member.parent is None else ():
+                self.charge(contender.holding, -1)
+
     def admit(self, contender: Contender, holding: Holding) -> None:
         self._admissions += 1
+        self._borrowers.clear()
         contender.holding = holding
         contender.pairs = frozenset([account.pair for account in holding.charges])
         contender.victim_rank = (contender.priority, -self._admissions)
@@ -109,9 +102,17 @@ class Occupancy:
     def evict(self, contender: Contender) -> None:
         self.charge(contender.holding, -1)
         contender.holding = None
+        self._borrowers.clear()
         for member in {contender.member, contender.member.root}:
             running = self._running[member]
             del running[bisect_left(running, contender.victim_rank, key=_VICTIM_RANK)]
+
+    def first_borrower(self, top: Account) -> Contender | None:
+        """Of those that hold this pair in a queue that borrows, the one that is evicted first."""
+        if top not in self._borrowers:
+            holders = (one for one in self._running[top.member] if top.pair in one.pairs)
+            self._borrowers[top] = next((one for one in holders if one.member.exceeds_quota(one.pairs)), None)
+        return self._borrowers[top]
 
     def admitted_with(self, contender: Contender) -> Iterator[Contender]:
         """Those in its tree that follow it as victims, and have its priority and its step of admission."""
@@ -122,16 +123,18 @@ class Occupancy:
                 return
             yield other
 
-    def evictable(self, member: Member, preemptor: Contender, policy: str) -> Iterator[Contender]:
-        if policy == "Never":
-            return
-        for other in self._running[member]:
-            if preemptor.may_evict(other, policy):
-                yield other
-            elif other.priority > preemptor.priority or policy != "LowerOrNewerEqualPriority":
-                return
+    def evictable(self, member: Member, preemptor: Contender, policy: str) -> Sequence[Contender]:
+        running = self._running[member]
+        if policy == "LowerPriority":
+            return running[: bisect_left(running, preemptor.priority, key=_PRIORITY)]
+        if policy == "LowerOrNewerEqualPriority":
+            return [other for other in running if preemptor.queue_rank < other.queue_rank]
+        return running if policy == "Any" else ()
 
     def evictable_at_home(self, preemptor: Contender, account: Account) -> int:
         """How much of one account it could free by preempting in its own queue."""
-        others = self.evictable(preemptor.member, preemptor, preemptor.queue.preemption.within_queue)
-        return sum([other.holding.charges.get(account, 0) for other in others if other.holding])
+        amount = 0
+        for other in self.evictable(preemptor.member, preemptor, preemptor.queue.preemption.within_queue):
+            if other.holding:
+                amount += other.holding.charges.get(account, 0)
+        return amount

@@ -1,16 +1,13 @@
 """One scheduling cycle over the heads of a cohort tree: Kueue's `schedule`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import chain
 
 from qlint.kueue.scheduler.assigner import Mode
-from qlint.kueue.scheduler.contenders import Contender, Holding, Occupancy
+from qlint.kueue.scheduler.contenders import Contender, Holding
 from qlint.kueue.scheduler.nomination import Nomination, Nominator
 from qlint.kueue.scheduler.ordering import Ordering
 from qlint.kueue.scheduler.quota import all_available
-from qlint.kueue.scheduler.snapshot import Snapshot
 
 
 class Fate(Enum):
@@ -22,7 +19,8 @@ class Fate(Enum):
 
 
 class Cycles:
-    def __init__(self, snapshot: Snapshot, occupancy: Occupancy, nominator: Nominator) -> None:
+    def __init__(self, nominator: Nominator) -> None:
+        snapshot, occupancy = nominator.snapshot, nominator.occupancy
         installation = snapshot.model.installation
         self._placer = snapshot.placer
         self._occupancy = occupancy
@@ -70,17 +68,9 @@ class Cycles:
     def _still_fits(self, nomination: Nomination, leaving: set[Contender]) -> tuple[bool, bool]:
         """By quota, and on the Nodes."""
         assignment, seats = nomination.assignment, nomination.assignment.seats
-        with self._without({*chain(leaving, (victim.contender for victim in nomination.victims))}):
+        with self._occupancy.without(leaving.union(victim.contender for victim in nomination.victims)):
             has_room = not seats or self._placer.still_free(assignment.options, seats)
             return all_available(assignment.charges), has_room
-
-    @contextmanager
-    def _without(self, contenders: set[Contender]) -> Iterator[None]:
-        for contender in contenders:
-            self._occupancy.charge(contender.holding, -1)
-        yield
-        for contender in contenders:
-            self._occupancy.charge(contender.holding, 1)
 
 
 def reserves(nomination: Nomination) -> bool:

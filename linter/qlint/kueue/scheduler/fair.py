@@ -1,7 +1,7 @@
 """Preemption under fair sharing: Kueue's `fairPreemptions`."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from qlint.kueue.scheduler.contenders import Contender, Holding, Victim
 from qlint.kueue.scheduler.eviction import Eviction
@@ -28,28 +28,36 @@ class FairSearch:
 
     def run(self) -> list[Victim]:
         eviction = self._eviction
-        candidates = self._candidates()
-        if not candidates:
-            return []
         # Shares are compared as they would be with the preemptor admitted.
         eviction.occupancy.charge(self._incoming, 1)
-        found = any(self._fits_without(victim) for victim in self._victims(candidates))
+        by_right = self._free_within_quota and not self._home.exceeds_quota(eviction.contended)
+        candidates = self._candidates(by_right)
+        found = bool(candidates) and any(map(self._fits_without, self._victims(candidates, by_right)))
         eviction.occupancy.charge(self._incoming, -1)
         if found:
             eviction.spare_the_needless()
         victims = eviction.restore()
         return victims if found else []
 
-    def _candidates(self) -> _Candidates:
+    def _candidates(self, by_right: bool) -> _Candidates:
         eviction, home = self._eviction, self._home
         candidates = {home: deque(eviction.candidates(home, eviction.policies.within_queue))}
         if eviction.policies.reclaim != "Never":
+            # No strategy takes from a sibling whose share is below the lowest that the preemptor can reach.
+            lowest = (False, 0.0) if by_right else self._share_without(home, candidates[home])
             members = [home.root]
             for member in members:
-                members += member.children
-                if member is not home and not member.children and member.exceeds_quota(eviction.contended):
+                if member.children:
+                    members += member.children
+                elif member is home or (member.parent is home.parent and self._shares.of(member) < lowest):
+                    continue
+                elif member.exceeds_quota(eviction.contended):
                     candidates[member] = deque(eviction.candidates(member, eviction.policies.reclaim))
         return {member: others for member, others in candidates.items() if others}
+
+    def _share_without(self, member: Member, others: Collection[Contender]) -> Share:
+        with self._eviction.occupancy.without(others):
+            return self._shares.of(member)
 
     def _fits_without(self, victim: Victim) -> bool:
         eviction = self._eviction
@@ -59,10 +67,9 @@ class FairSearch:
         eviction.occupancy.charge(self._incoming, 1)
         return fits
 
-    def _victims(self, candidates: _Candidates) -> Iterator[Victim]:
+    def _victims(self, candidates: _Candidates, by_right: bool) -> Iterator[Victim]:
         """The caller removes each before it asks for the next."""
         policies, first = self._eviction.policies, self._strategies[0]
-        by_right = self._free_within_quota and not self._home.exceeds_quota(self._eviction.contended)
         spared: _Candidates = {}
         for member in self._by_share(candidates):
             others = candidates[member]
@@ -91,10 +98,7 @@ class FairSearch:
         own_share, initial = self._shares.of(own), self._shares.of(rival)
         if strategy != FINAL_SHARE or own_share > initial:
             return own_share < initial
-        self._eviction.occupancy.charge(other.holding, -1)
-        final = self._shares.of(rival)
-        self._eviction.occupancy.charge(other.holding, 1)
-        return own_share <= final
+        return own_share <= self._share_without(rival, (other,))
 
     def _by_share(self, candidates: _Candidates) -> Iterator[Member]:
         """Again and again, the queue with candidates that is reached by following the highest shares."""

@@ -49,7 +49,7 @@ class Line:
     def keep_ahead(self, contender: Contender) -> None:
         self._preemptor = None if self.strict else contender
 
-    def park(self, contender: Contender) -> list[Contender]:
+    def park(self, contender: Contender) -> None:
         """Kueue parks with it all that look the same to the scheduler."""
         alike = [contender]
         if self._parks_lookalikes and contender.demand:
@@ -58,7 +58,6 @@ class Line:
             alike = [other for other in self.active if (other.demand, other.priority) == look]
         self.parked |= dict.fromkeys(alike)
         self.active = [other for other in self.active if other not in self.parked]
-        return alike
 
     def wake(self, contender: Contender) -> None:
         self._failed.discard((contender.demand, contender.priority))

@@ -34,8 +34,8 @@ class Nomination(Struct, frozen=True, eq=False):
 class Nominator:
     def __init__(self, snapshot: Snapshot, occupancy: Occupancy) -> None:
         installation = snapshot.model.installation
-        self._snapshot = snapshot
-        self._occupancy = occupancy
+        self.snapshot = snapshot
+        self.occupancy = occupancy
         self.fair = installation.configuration.fair_sharing
         self.shares = Shares()
         self._strategies = installation.configuration.preemption_strategies
@@ -46,7 +46,7 @@ class Nominator:
             return self._rate(contender, account, amount)
 
         def attempt(sized: Demand) -> Nomination:
-            assignment = self._snapshot.assigner.assign(sized, contender.resume, rate, pinned)
+            assignment = self.snapshot.assigner.assign(sized, contender.resume, rate, pinned)
             return self._with_victims(contender, assignment)
 
         def viable(smaller: Demand) -> Nomination | None:
@@ -54,7 +54,7 @@ class Nominator:
             return nomination if nomination.viable else None
 
         full = attempt(demand)
-        return full if full.viable else self._snapshot.shrink(demand, viable) or full
+        return full if full.viable else self.snapshot.shrink(demand, viable) or full
 
     def preempts_while_borrowing(self, contender: Contender) -> bool:
         policies = contender.queue.preemption
@@ -70,16 +70,15 @@ class Nominator:
         victims = self._victims(contender, {account: amount}, (account.pair,), None)
         if not victims:
             return Rating(Mode.NO_VICTIMS, level)
-        self._charge(victims, -1)
-        level = account.borrowing_level(amount)[0]
-        self._charge(victims, 1)
+        with self.occupancy.without([victim.contender for victim in victims]):
+            level = account.borrowing_level(amount)[0]
         at_home = any(victim.contender.member is contender.member for victim in victims)
         return Rating(Mode.PREEMPT if at_home else Mode.RECLAIM, level)
 
     def _with_victims(self, contender: Contender, assignment: Assignment) -> Nomination:
         if assignment.mode is not Mode.PREEMPT:
             return Nomination(contender, assignment)
-        placer, demand, options = self._snapshot.placer, assignment.demand, assignment.options
+        placer, demand, options = self.snapshot.placer, assignment.demand, assignment.options
 
         def has_room() -> bool:
             return not isinstance(placer.place(demand, options, idle=False), Unplaced)
@@ -88,9 +87,8 @@ class Nominator:
         contended = {account.pair for account in assignment.contended}
         victims = self._victims(contender, charges, contended, has_room if demand.placed else None)
         if victims and demand.placed:
-            self._charge(victims, -1)
-            assignment = replace(assignment, seats=placer.place(demand, options, idle=False))
-            self._charge(victims, 1)
+            with self.occupancy.without([victim.contender for victim in victims]):
+                assignment = replace(assignment, seats=placer.place(demand, options, idle=False))
         return Nomination(contender, assignment, victims)
 
     def _victims(
@@ -103,11 +101,7 @@ class Nominator:
         policies = contender.queue.preemption
         if policies.within_queue == policies.reclaim == "Never":
             return []
-        eviction = Eviction(self._occupancy, contender, charges, contended, has_room)
+        eviction = Eviction(self.occupancy, contender, charges, contended, has_room)
         if self.fair:
             return FairSearch(eviction, self.shares, self._strategies, self._free_within_quota).run()
         return ClassicSearch(eviction).run()
-
-    def _charge(self, victims: Sequence[Victim], sign: int) -> None:
-        for victim in victims:
-            self._occupancy.charge(victim.contender.holding, sign)
