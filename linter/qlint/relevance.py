@@ -31,6 +31,9 @@ ALL_FURTHER_KINDS = SUPPORTING_KINDS | ACCESS_KINDS | WORKLOAD_KINDS
 INSTALLATION_KINDS = frozenset({"Deployment", "ConfigMap", "Configuration", kinds.HELM_VALUES.name})
 """What a controller's own manifests may define, of the kinds that matter here."""
 
+REQUIRED_FIELDS = ("name", "image", "clusterQueue", "nominalQuota")
+"""Scalars for which "empty" is never what was meant."""
+
 CHARTS = ("kueue", "volcano")
 QUEUE_APIS = (
     f"{kinds.KUEUE}/v1beta1",

@@ -205,3 +205,15 @@ def test_values_kept_elsewhere_do_not_pass_for_defaults():
 
     assert titles(inputs) == ["Application/a"]
     assert reasons(inputs) == {"a.yaml": "some values of its kueue chart are kept elsewhere"}
+
+
+@needs_helm
+@pytest.mark.parametrize("action", ["{{ .Values.queue }}", "{{ .Values.queue | quote }}"])
+def test_a_name_that_the_default_values_leave_empty_is_a_placeholder(action):
+    files = CHART | {
+        "c/values.yaml": 'queue: ""',
+        "c/templates/a.yaml": local_queue().replace("team", action),
+    }
+
+    assert only(read(files), "LocalQueue").data["spec"] == {"clusterQueue": "<clusterQueue>"}
+    assert not only(read(files, scope="complete"), "LocalQueue").data["spec"].get("clusterQueue")

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from textwrap import indent
 
 import pytest
 
@@ -179,4 +180,19 @@ def test_queues_out_of_reach_are_listed_with_their_kinds():
         ("q.yaml.tftpl", {"LocalQueue"}),
         ("setup.sh", {"ResourceFlavor"}),
     ]
-    assert reasons(inputs)["setup.sh"] == "its queues are inside a shell script"
+    assert reasons(inputs)["setup.sh"] == "queues inside a shell script are out of reach"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("play.yaml", "- k8s:\n    definition:\n" + indent(flavor(), " " * 6), "another tool's YAML"),
+        ("01-assert.yaml", local_queue() + "status: {}", "assertions are not whole objects"),
+        ("a.yaml", flavor("ENC[AES256_GCM,data:eA==]") + "sops: {version: 3}", "encrypted with SOPS"),
+    ],
+)
+def test_yaml_that_is_not_for_kubectl_is_skipped(name, text, reason):
+    inputs = read({name: text})
+
+    assert (inputs.documents, inputs.notices) == ([], [])
+    assert reason in reasons(inputs)[name]

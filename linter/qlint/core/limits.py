@@ -10,6 +10,7 @@ RENDER_SECONDS = 60
 RENDER_FILES = 20_000
 """How many files one kustomize root or chart may draw on."""
 KUSTOMIZATION_DEPTH = 64
+CHART_DEPTH = 8
 SCRIPT_BYTES = 2**20
 """Of Python source in one script or notebook. A notebook's outputs do not count."""
 SCRIPT_STEPS = 200_000

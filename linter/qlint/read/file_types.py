@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from qlint.read.helm.charts import CHART_FILE
-from qlint.read.kustomize.kustomizations import FILE_NAMES
+CHART_FILE = "Chart.yaml"
+KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 FileType = Literal["manifest", "kustomization", "chart", "script", "host"]
 """A `host` is in another language, and may have manifests inside it."""
@@ -20,8 +20,9 @@ _BY_SUFFIX: dict[str, FileType] = {
     **dict.fromkeys(("py", "ipynb"), "script"),
     **dict.fromkeys(HOSTS, "host"),
 }
-_BY_NAME: dict[str, FileType] = {**dict.fromkeys(FILE_NAMES, "kustomization"), CHART_FILE: "chart"}
+_BY_NAME: dict[str, FileType] = {**dict.fromkeys(KUSTOMIZATION_FILES, "kustomization"), CHART_FILE: "chart"}
 _MANIFEST_START = re.compile(rb"""\A\s*[{\[]|^(?:apiVersion|kind):""", re.MULTILINE)
+_ASSERTION = re.compile(r"(?:^|[/_.-])assert(?:s|ions?)?(?:[_.-][^/]*)?\.ya?ml$")
 
 
 def suffix_of(path: str) -> str:
@@ -35,3 +36,8 @@ def type_of(path: str) -> FileType | None:
 def looks_like_manifest(content: bytes) -> bool:
     """For a file that was named, and whose name says nothing."""
     return _MANIFEST_START.search(content) is not None
+
+
+def is_test_assertion(path: str) -> bool:
+    """kuttl and Chainsaw compare a cluster with parts of objects, in files such as `01-assert.yaml`."""
+    return "assert" in path and _ASSERTION.search(path) is not None

@@ -19,16 +19,16 @@ from qlint.core.settings import Settings
 from qlint.read.cache import Cache
 from qlint.read.decoding import as_utf8
 from qlint.read.discovery import Found, discover
-from qlint.read.file_types import HOSTS, FileType, looks_like_manifest, suffix_of, type_of
+from qlint.read.file_types import HOSTS, FileType, is_test_assertion, looks_like_manifest, suffix_of, type_of
 from qlint.read.files import STDIN, FileSource, shown
 from qlint.read.harvest import Harvest
-from qlint.read.helm.releases import RELEASE_KINDS, read_release
 from qlint.read.helm.values import bare_values
-from qlint.read.packages import Packages
+from qlint.read.packages import find_packages
 from qlint.read.parse_cache import ParseCache
-from qlint.read.plain import read_out_of_reach, read_plain, read_supporting
-from qlint.read.renderers import Renderer
+from qlint.read.plain import UNREADABLE, read_out_of_reach, read_plain, read_supporting
 from qlint.read.shelf import Shelf
+
+_RELEASE_KINDS = frozenset({"HelmRelease", "Application", "ApplicationSet"})
 
 
 def read_inputs(
@@ -47,9 +47,7 @@ def read_inputs(
     cache = Cache(enabled=options.cache)
     parse_cache = ParseCache(cache, [os.getcwd(), type(source).__name__, *paths]) if cache.enabled else None
     shelf = Shelf(source, variables or {}, parse_cache)
-    reading = _Reading(
-        shelf, found, Renderer(cache, progress), settings or options.settings, helm_values, progress
-    )
+    reading = _Reading(shelf, found, cache, settings or options.settings, helm_values, progress)
     reading.read_what_concerns_queues()
     reading.read_what_supports_them(is_context=is_context)
     if parse_cache:
@@ -62,7 +60,7 @@ class _Reading:
         self,
         shelf: Shelf,
         found: Found,
-        renderer: Renderer,
+        cache: Cache,
         settings: Settings,
         helm_values: Sequence[str],
         progress: Progress,
@@ -74,28 +72,31 @@ class _Reading:
         self._values_files = _checked_values_files(shelf, helm_values)
         self._files = dict(_classify(shelf, found.files, progress))
         named = {path for path in self._files if found.files[path]}
-        self._packages = Packages(shelf, renderer, self._files, named, settings, self._values_files)
-        self._loose = [path for path in self._packages.unclaimed() if path not in self._values_files]
+        self._packages = find_packages(
+            shelf, self._files, named, settings, self._values_files, cache, progress
+        )
+        claimed = set(self._values_files).union(*(each.claimed for each in self._packages))
+        self._loose = [path for path in self._files if path not in claimed]
         self._harvests: dict[str, Harvest] = {}
         self._rest = Harvest()
         """What belongs to no file that was found."""
 
     def read_what_concerns_queues(self) -> None:
-        self._harvests = self._packages.read()
+        shelf, loose = self._shelf, {}
         for done, path in enumerate(self._loose):
-            if (
-                harvest := _read_loose(self._shelf, path, self._files[path], named=self._found.files[path])
-            ) is not None:
-                self._harvests[path] = harvest
+            if harvest := _read_loose(shelf, path, self._files[path], named=self._found.files[path]):
+                loose[path] = harvest
             if done % 64 == 0:
                 self._progress("reading", done, len(self._loose))
-        _add_releases(self._shelf, self._harvests)
-        self._rest.notices += [*self._found.unreadable, *self._packages.strays(self._harvests)]
-        self._rest.skipped += [
-            Skipped(each.span.file, "it cannot be read") for each in self._found.unreadable
-        ]
-        if not self._packages.takes_values:
-            self._rest.documents += bare_values(self._shelf, self._values_files)
+        for packages in self._packages:
+            self._harvests |= packages.read()
+            self._rest.notices += packages.strays(loose)
+        self._harvests |= loose
+        _add_releases(shelf, self._harvests)
+        self._rest.notices += self._found.unreadable
+        self._rest.skipped += [Skipped(each.span.file, UNREADABLE) for each in self._found.unreadable]
+        if not any(packages.takes_values for packages in self._packages):
+            self._rest.documents += bare_values(shelf, self._values_files)
 
     def read_what_supports_them(self, *, is_context: bool) -> None:
         harvests = self._harvests
@@ -111,8 +112,8 @@ class _Reading:
                 wanted = relevance.ALL_FURTHER_KINDS if self._found.files[path] else kinds
                 if wanted:
                     harvests[path] = read_supporting(self._shelf, path, wanted)
-        if kinds:
-            harvests |= self._packages.read_supporting(kinds, render=self._is_complete)
+        for packages in self._packages if kinds else ():
+            harvests |= packages.read_supporting(kinds, render=self._is_complete)
 
     def inputs(self) -> Inputs:
         total, harvests = Harvest(), self._harvests
@@ -132,10 +133,11 @@ class _Reading:
 
     def _mentioning_qlint(self) -> list[str]:
         """Where something was skipped, a suppression may be for that, and must not be called unused."""
-        whole = (
+        whole = [
             path for path, harvest in self._harvests.items() if harvest.documents and not harvest.skipped
-        )
-        judged = dict.fromkeys(file for path in whole for file in self._packages.files_of(path))
+        ]
+        drawn_on = (file for packages in self._packages for path in whole for file in packages.files_of(path))
+        judged = dict.fromkeys([*whole, *drawn_on])
         return [path for path in judged if b"qlint:" in as_utf8(self._shelf.content(path))]
 
 
@@ -172,11 +174,15 @@ def _read_loose(shelf: Shelf, path: str, kind: FileType, *, named: bool) -> Harv
     if kind == "host":
         return read_out_of_reach(shelf, path, HOSTS[suffix_of(path)])
     if shelf.concerns_queues(path) or path in shelf.errors:
+        if not named and is_test_assertion(path):
+            return Harvest(skipped=[Skipped(path, "a test's assertions are not whole objects", frozenset())])
         harvest = read_plain(shelf, path, named=named)
-        if not harvest.documents:
-            harvest.documents += bare_values(shelf, [path])
-        return harvest
-    values = list(bare_values(shelf, [path])) if relevance.is_values_file(path) else None
+        if harvest.documents or harvest.notices or harvest.skipped:
+            return harvest
+        if values := list(bare_values(shelf, [path])):
+            return Harvest(values)
+        return read_out_of_reach(shelf, path, "another tool's YAML")
+    values = list(bare_values(shelf, [path])) if relevance.is_values_file(path) else []
     return Harvest(values) if values else None
 
 
@@ -193,7 +199,9 @@ def _read_script(shelf: Shelf, path: str) -> Harvest | None:
 def _add_releases(shelf: Shelf, harvests: Mapping[str, Harvest]) -> None:
     documents = [document for harvest in harvests.values() for document in harvest.documents]
     for harvest in harvests.values():
-        for release in [each for each in harvest.documents if each.data["kind"] in RELEASE_KINDS]:
+        for release in [each for each in harvest.documents if each.data["kind"] in _RELEASE_KINDS]:
+            from qlint.read.helm.releases import read_release
+
             harvest += read_release(shelf, release, documents)
 
 

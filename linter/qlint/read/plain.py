@@ -15,6 +15,7 @@ from qlint.read.notices import Malformed, NotAnObject, OverLimit, Unreadable
 from qlint.read.parsed import Parsed
 from qlint.read.shelf import Shelf
 
+UNREADABLE = "cannot be read"
 _TOO_LARGE = f"its size passes the limit of {limits.FILE_BYTES // 2**20} MiB"
 _EMBEDDED_KIND = re.compile(rb"""\bkind["']?[ \t]*+[:=][ \t]*+["']?([A-Z]\w+)""")
 _EMBEDDED_NAME = re.compile(
@@ -31,11 +32,16 @@ def read_plain(shelf: Shelf, path: str, *, named: bool = False) -> Harvest:
         problem = "it is a link that leads nowhere" if error.errno == errno.ENOENT else error.strerror
         kinds = frozenset[str]() if error.errno in _NO_CONTENT else None
         notice = Unreadable(Span(path), problem or str(error), named)
-        return Harvest([], [notice], [Skipped(path, "it cannot be read", kinds)])
+        return Harvest([], [notice], [Skipped(path, UNREADABLE, kinds)])
     if len(content) > limits.FILE_BYTES:
         return Harvest([], [OverLimit(Span(path), _TOO_LARGE)], [Skipped(path, _TOO_LARGE)])
     parsed = shelf.parsed(path)
     harvest = Harvest([document for document in parsed.documents if is_object(document)])
+    if b"ENC[" in content and any("sops" in document.data for document in parsed.documents):
+        is_listed = shelf.concerns_queues(path)
+        return Harvest(
+            skipped=[Skipped(path, "encrypted with SOPS", shelf.kinds_named(path))] if is_listed else []
+        )
     if parsed.failure or parsed.is_template:
         unread = as_utf8(content).split(b"\n", parsed.unread_from - 1)[-1]
         if (kinds := relevance.kinds_named(unread)) != frozenset() or shelf.concerns_queues(path):
@@ -71,7 +77,11 @@ def is_object(document: Document) -> bool:
 def _why_unread(parsed: Parsed) -> str:
     if isinstance(parsed.failure, OverLimit):
         return parsed.failure.problem
-    return f"it does not parse at line {parsed.failure.span.line}" if parsed.failure else "it is a template"
+    return (
+        f"a syntax error at line {parsed.failure.span.line}"
+        if parsed.failure
+        else "template syntax, which qlint does not render"
+    )
 
 
 def _almost_objects(parsed: Parsed) -> Iterator[Notice]:
@@ -97,9 +107,11 @@ def read_out_of_reach(shelf: Shelf, path: str, what: str) -> Harvest | None:
     if not relevance.concerns_queues(content):
         return None
     kinds = frozenset(name.decode() for name in _EMBEDDED_KIND.findall(content))
-    if kinds.isdisjoint(relevance.QUEUE_KINDS):
+    if kinds.isdisjoint(relevance.QUEUE_KINDS) or "CustomResourceDefinition" in kinds:
         return None
-    return Harvest(skipped=[Skipped(path, f"its queues are inside {what}", kinds, _names_in(content))])
+    return Harvest(
+        skipped=[Skipped(path, f"queues inside {what} are out of reach", kinds, _names_in(content))]
+    )
 
 
 def _names_in(content: bytes) -> frozenset[str] | None:

@@ -10,13 +10,12 @@ from qlint import relevance
 from qlint.core import limits
 from qlint.core.documents import Data
 from qlint.core.fields import maps_at, text_at
+from qlint.read.file_types import CHART_FILE
 from qlint.read.files import joined
 from qlint.read.shelf import Shelf
 
-CHART_FILE = "Chart.yaml"
 # A schema's `$ref` makes Helm fetch, and a lock would not match the dependencies that are left.
 _NOT_COPIED = ("values.schema.json", "Chart.lock", "requirements.yaml", "requirements.lock", ".helmignore")
-_DEEPEST_DEPENDENCY = 8
 
 
 class Chart(Struct, frozen=True, eq=False):
@@ -37,7 +36,8 @@ def load_chart(shelf: Shelf, folder: str, trail: tuple[str, ...] = ()) -> Chart:
     metadata = documents[0].data if documents else {}
     files = dict(_own_files(shelf, folder))
     declared = maps_at(metadata, "dependencies")
-    if (requirements := joined(folder, "requirements.yaml")) and shelf.source.kind(requirements) == "file":
+    requirements = joined(folder, "requirements.yaml")
+    if shelf.source.kind(requirements) == "file":
         declared += [
             entry
             for each in shelf.parsed(requirements).documents
@@ -67,7 +67,7 @@ def _attach(shelf: Shelf, chart: Chart, entry: Data, trail: tuple[str, ...]) -> 
     for place in (*places, f"charts/{name}"):
         folder = joined(chart.folder, place)
         if shelf.source.kind(joined(folder, CHART_FILE)) == "file":
-            if folder in trail or len(trail) > _DEEPEST_DEPENDENCY or len(chart.files) > limits.RENDER_FILES:
+            if folder in trail or len(trail) > limits.CHART_DEPTH or len(chart.files) > limits.RENDER_FILES:
                 return False
             inner = chart.subcharts.get(name) or load_chart(shelf, folder, trail)
             chart.subcharts[name] = chart.subcharts[text_at(entry, "alias") or name] = inner

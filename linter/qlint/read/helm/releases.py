@@ -14,8 +14,6 @@ from qlint.read.layers import Layer
 from qlint.read.origins import PinnedOrigin
 from qlint.read.shelf import Shelf
 
-RELEASE_KINDS = frozenset({"HelmRelease", "Application", "ApplicationSet"})
-
 
 def read_release(shelf: Shelf, release: Document, documents: Sequence[Document]) -> Harvest:
     harvest = Harvest()

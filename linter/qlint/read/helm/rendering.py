@@ -16,9 +16,10 @@ from qlint.core.manifests import UNSET_NAMESPACE
 from qlint.core.settings import Settings
 from qlint.read.chunks import Chunk
 from qlint.read.decoding import decode
+from qlint.read.file_types import CHART_FILE
 from qlint.read.files import joined
 from qlint.read.harvest import Harvest
-from qlint.read.helm.charts import CHART_FILE, Chart, is_output, staged_files
+from qlint.read.helm.charts import Chart, is_output, staged_files
 from qlint.read.helm.tracing import ChartOrigin, Template
 from qlint.read.helm.values import bare_values, file_layers, merged, section, values_document
 from qlint.read.layers import Layer
@@ -33,6 +34,8 @@ _RELEASE, _NAMESPACE = "qlint-rls", "qlint-release-namespace"
 _SOURCE = re.compile(r"^---\n# Source: (.*)\n", re.MULTILINE)
 _PLACE = re.compile(r"[\w.-]+/((?:charts/[\w.-]+/)*templates/[\w./-]+\w)(?::(\d+))?")
 _BLANK_IMAGE = re.compile(r"""^(?:( +)|( *)- )image: (?=(?:""|'')?\n(?!\1 |\2   )).*""", re.MULTILINE)
+_REQUIRED = "|".join(relevance.REQUIRED_FIELDS)
+_BLANK = re.compile(rf"^(?P<lead>[ -]*+)(?P<key>{_REQUIRED}): ?(?:\"\"|''|\":\"|(?<= ))$", re.MULTILINE)
 _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -142,6 +145,8 @@ class ChartReader:
         parts = _SOURCE.split(output)
         for source, text in zip(parts[1::2], parts[2::2], strict=True):
             path, values = self._template_of(chart, source, layers)
+            if not self._values and self._settings.scope != "complete":
+                text = _with_blanks_as_placeholders(text, decode(self._shelf.content(path)))
             printed = self._shelf.parse(Chunk(text, path))
             if printed.failure or printed.is_template:
                 kinds = relevance.kinds_named(text.encode())
@@ -177,6 +182,16 @@ class ChartReader:
             Skipped(chart.folder, f"{reason}, so only its plain templates are read", unread)
         )
         return harvest
+
+
+def _with_blanks_as_placeholders(printed: str, template: str) -> str:
+    """Default values often leave a name or an image empty, for whoever installs the chart to give."""
+
+    def placeholder(blank: re.Match[str]) -> str:
+        is_from_values = re.search(rf"\b{blank['key']}: .*\{{\{{", template)
+        return f"{blank['lead']}{blank['key']}: <{blank['key']}>" if is_from_values else blank[0]
+
+    return _BLANK.sub(placeholder, printed)
 
 
 def _scheduler_dependencies(chart: Chart) -> list[str]:

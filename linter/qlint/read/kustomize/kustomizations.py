@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from qlint.core.documents import Data, Document, KeyPath, Origin, Span
 from qlint.core.fields import list_at, maps_at, text_at, value_at
+from qlint.read.file_types import KUSTOMIZATION_FILES
 from qlint.read.files import folder_of, joined
 from qlint.read.origins import PinnedOrigin
 from qlint.read.shelf import Shelf
 
-FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 PATCH_FIELDS = ("patchesStrategicMerge", "patches", "patchesJson6902")
 PLUGIN_FIELDS = ("generators", "transformers", "validators")
 CHART_FIELDS = ("helmCharts", "helmChartInflationGenerator", "helmGlobals")
@@ -72,7 +72,7 @@ class Kustomization(Struct, frozen=True, eq=False):
 
 
 def kustomization_in(shelf: Shelf, folder: str) -> str | None:
-    paths = (joined(folder, name) for name in FILE_NAMES)
+    paths = (joined(folder, name) for name in KUSTOMIZATION_FILES)
     return next((path for path in paths if shelf.source.kind(path) == "file"), None)
 
 
