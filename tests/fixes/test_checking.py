@@ -154,6 +154,22 @@ def test_a_rendered_value_is_edited_where_it_is_written():
 
 
 @pytest.mark.program("kustomize")
+def test_a_patch_inside_a_kustomization_is_edited_in_place():
+    kustomization = """resources: [all.yaml]
+patches:
+  - patch: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata: {name: train}
+      spec:
+        parallelism: 3
+"""
+    files = {"kustomization.yaml": kustomization, "all.yaml": documents(QUEUES, job("cpu: 4"))}
+    (edit,) = check_text(files).findings[0].fixes[1].edits
+    assert (edit.span.file, edit.span.line, edit.span.column, edit.text) == ("kustomization.yaml", 8, 22, "2")
+
+
+@pytest.mark.program("kustomize")
 def test_a_base_is_not_edited_against_another_overlay():
     files = {
         "base/kustomization.yaml": "resources: [queue.yaml]\n",

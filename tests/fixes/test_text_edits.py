@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from qlint.core.edits import Append, Remove, RenameKey, Reorder, SetValue
 from qlint.core.manifests import identify
 from qlint.fixes.drafts import with_edits
-from qlint.fixes.files import edited_files, text_edits
+from qlint.fixes.files import Files
 from qlint.fixes.splices import CannotEditError, Splice, compose, spliced
 from qlint.read.decoding import decode
 from qlint.read.sources import Overlay, WorkTree
@@ -22,8 +22,8 @@ def edit_bytes(content, *edits, file="m.yaml", document=0):
     """Each edit is its class, a path and the class's other fields."""
     manifest = identify(parse_text(decode(content), file)[document], 0, "default")
     drafts = with_edits({}, [kind(manifest, *fields) for kind, *fields in edits])
-    source = Overlay(WorkTree(), {file: content})
-    return edited_files(text_edits(drafts, source), source).get(file, content)
+    files = Files(Overlay(WorkTree(), {file: content}))
+    return files.edited(files.text_edits(drafts)).get(file, content)
 
 
 def edit(text, *edits, **where):

@@ -50,3 +50,5 @@ SIMULATED_COPIES = 1_000
 """How many of one object's Workloads are submitted, as of a Deployment's replicas."""
 BORROWED_QUEUES = 50_000
 """Cohort members that a project's clusters may borrow from each other. Each is solved again there."""
+KUEUE_NEAREST_NAMES = 50
+"""For how many missing objects of one kind the nearest name is looked up. Each is compared with all."""

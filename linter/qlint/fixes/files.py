@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from qlint.fixes.drafts import Drafts
 from qlint.fixes.splices import CannotEditError, Splice, line_starts, spliced
@@ -10,21 +11,31 @@ from qlint.read.files import FileSource
 from qlint.report.findings import TextEdit
 
 
-def text_edits(drafts: Drafts, source: FileSource) -> tuple[TextEdit, ...]:
-    edits = []
-    for _, draft in sorted(drafts.items()):
-        line_end = _usual_line_end(exact_text(source.read(draft.original.file)))
-        for splice in draft.splices:
-            text = splice.text.replace("\n", line_end + " " * draft.original.margin)
-            edits.append(TextEdit(draft.original.span(splice.start, splice.end), text))
-    return tuple(edits)
+class Files:
+    def __init__(self, source: FileSource) -> None:
+        self._source = source
+        self._line_end = cache(self._usual_line_end)
 
+    def text_edits(self, drafts: Drafts) -> tuple[TextEdit, ...]:
+        edits = []
+        for _, draft in sorted(drafts.items()):
+            chunk = draft.original
+            new_line = self._line_end(chunk.file) + " " * chunk.margin
+            for splice in draft.splices:
+                edits.append(
+                    TextEdit(chunk.span(splice.start, splice.end), splice.text.replace("\n", new_line))
+                )
+        return tuple(edits)
 
-def edited_files(edits: Iterable[TextEdit], source: FileSource) -> dict[str, bytes]:
-    by_file = defaultdict(list)
-    for edit in edits:
-        by_file[edit.span.file].append(edit)
-    return {file: _edited(source.read(file), its_edits) for file, its_edits in by_file.items()}
+    def edited(self, edits: Iterable[TextEdit]) -> dict[str, bytes]:
+        by_file = defaultdict(list)
+        for edit in edits:
+            by_file[edit.span.file].append(edit)
+        return {file: _edited(self._source.read(file), its_edits) for file, its_edits in by_file.items()}
+
+    def _usual_line_end(self, file: str) -> str:
+        text = exact_text(self._source.read(file))
+        return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
 
 
 def exact_text(content: bytes) -> str:
@@ -34,10 +45,6 @@ def exact_text(content: bytes) -> str:
         return content[len(mark) :].decode(encoding)
     except UnicodeDecodeError:
         raise CannotEditError(f"the file is not valid {encoding}") from None
-
-
-def _usual_line_end(text: str) -> str:
-    return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
 
 
 def _edited(content: bytes, edits: Iterable[TextEdit]) -> bytes:

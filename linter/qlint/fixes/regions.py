@@ -82,10 +82,9 @@ class Regions:
             moved = new.ref != ref or trees.parent_named(old) != trees.parent_named(new)
             if moved or (verdict == "rejected" and kind == kinds.COHORT):
                 return None
-            shares = not trees.counts_in_tree(old, verdict) or trees.shared_terms(old) != trees.shared_terms(
-                new
-            )
-            return self._subtree([ref, *self._graph.ancestors(ref)][-1] if shares else ref)
+            if trees.counts_in_tree(old, verdict) and trees.shared_terms(old) == trees.shared_terms(new):
+                return self._subtree(ref)
+            return self._subtree([ref, *self._graph.ancestors(ref)][-1])
         if kind == kinds.NAMESPACE or (kind in _NAMESPACE_WIDE_KINDS and ref.namespace != UNSET_NAMESPACE):
             return self._with_dependents([ref, *self._index.by_namespace[ref.namespace or ref.name]])
         if kind == kinds.DEPLOYMENT and verdict in (None, "unmanaged"):
@@ -155,10 +154,7 @@ class Regions:
 
 
 def _can_name(source: Ref, target: Ref) -> bool:
-    return UNSET_NAMESPACE in (source.namespace, target.namespace) or target.namespace in (
-        "",
-        source.namespace,
-    )
+    return source.namespace == UNSET_NAMESPACE or target.namespace in ("", UNSET_NAMESPACE, source.namespace)
 
 
 def _closure(start: Iterable[Ref], neighbours: Callable[[Ref], Iterable[Ref]], most: float = inf) -> set[Ref]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from qlint.analysis import Analysis
-from qlint.core.documents import Data, Document, Origin
+from qlint.core.documents import Data, Document, KeyPath, Origin
 from qlint.core.fields import text_at
 from qlint.core.manifests import Manifest, identify
 from qlint.core.options import NamedCluster
 from qlint.engine import Run, read_paths
 from qlint.fixes.budget import Budget
-from qlint.fixes.drafts import Drafts, address_of
-from qlint.fixes.files import edited_files, text_edits
+from qlint.fixes.drafts import Address, Drafts, address_of
+from qlint.fixes.files import Files
 from qlint.fixes.regions import Changes
 from qlint.fixes.splices import CannotEditError
 from qlint.read.origins import DerivedOrigin, FileOrigin
@@ -43,6 +43,8 @@ class Rereader:
         self._named: dict[str | None, NamedCluster] = {
             each.name: each for each in run.request.options.clusters
         }
+        self._written_in = cache(self._index_documents)
+        self._roots_using = cache(lambda file: set(self._find_roots(file)))
         self._rendered_before = cache(lambda root: self._render(root, run.request.source))
 
     def changes(self, drafts: Drafts) -> dict[Analysis, Changes]:
@@ -55,16 +57,20 @@ class Rereader:
 
     def _read_plain(self, drafts: Drafts) -> Iterator[tuple[_Held, Data]]:
         for address, draft in drafts.items():
-            for held in self._by_file.get(draft.original.file, ()):
-                origin = held.manifest.origin
-                if isinstance(origin, FileOrigin) and address_of(origin) == address:
-                    named = self._named.get(held.analysis.cluster.name)
-                    objects = draft.objects(
-                        {**self._run.request.options.variables, **(named.variables if named else {})}
-                    )
-                    if origin.prefix not in objects:
-                        raise CannotEditError("the edited text no longer has the object")
-                    yield held, objects[origin.prefix][0]
+            for held, prefix in self._written_in(draft.original.file).get(address, ()):
+                named = self._named.get(held.analysis.cluster.name)
+                variables = {**self._run.request.options.variables, **(named.variables if named else {})}
+                objects = draft.objects(variables)
+                if prefix not in objects:
+                    raise CannotEditError("the edited text no longer has the object")
+                yield held, objects[prefix][0]
+
+    def _index_documents(self, file: str) -> dict[Address, list[tuple[_Held, KeyPath]]]:
+        found = defaultdict(list)
+        for held in self._by_file.get(file, ()):
+            if isinstance(origin := held.manifest.origin, FileOrigin):
+                found[address_of(origin)].append((held, origin.prefix))
+        return found
 
     def _read_rendered(self, drafts: Drafts) -> Iterator[tuple[_Held, Data]]:
         roots = sorted(
@@ -75,7 +81,8 @@ class Rereader:
         if not self._budget.pay_for_renders(len(roots)):
             raise CannotEditError("there is too much to render")
         source = self._run.request.source
-        edited = Overlay(source, edited_files(text_edits(drafts, source), source))
+        files = Files(source)
+        edited = Overlay(source, files.edited(files.text_edits(drafts)))
         for root in roots:
             before, after = self._rendered_before(root), self._render(root, edited)
             if before.keys() != after.keys():
@@ -87,7 +94,7 @@ class Rereader:
                         raise CannotEditError("it renders otherwise on its own")
                     yield held, after[key]
 
-    def _roots_using(self, file: str) -> Iterator[_Root]:
+    def _find_roots(self, file: str) -> Iterator[_Root]:
         """Those with an object from that file. A patch or a values file has none, and may be anybody's."""
         if file not in self._by_file:
             yield from self._by_root

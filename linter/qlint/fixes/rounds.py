@@ -12,7 +12,7 @@ from qlint.core.outcomes import Verdict
 from qlint.engine import Request, Run, run
 from qlint.fixes.budget import Budget
 from qlint.fixes.check import attach_fixes
-from qlint.fixes.files import edited_files
+from qlint.fixes.files import Files
 from qlint.fixes.verdicts import is_broken
 from qlint.read.files import EntryKind, FileSource
 from qlint.read.sources import Overlay
@@ -68,7 +68,7 @@ def mend(request: Request, *, unsafe: bool) -> Mended:
         batch = _apart(attach_fixes(current, budget, safe_only=not unsafe, most=1).findings)
         while batch:
             edits = dict.fromkeys(edit for finding in batch for edit in finding.fixes[0].edits)
-            changed = files | edited_files(edits, current.request.source)
+            changed = files | Files(current.request.source).edited(edits)
             after = _complete_run(request, changed)
             if not _breaks_a_verdict(current.report, after.report, batch):
                 files, current = changed, after

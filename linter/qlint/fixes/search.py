@@ -9,7 +9,7 @@ from qlint.analysis import Analysis
 from qlint.engine import Run
 from qlint.fixes.budget import Budget
 from qlint.fixes.drafts import Drafts, with_edits
-from qlint.fixes.files import text_edits
+from qlint.fixes.files import Files
 from qlint.fixes.regions import Region, Regions
 from qlint.fixes.rehearsal import Rehearsal, concerned
 from qlint.fixes.rereading import Rereader
@@ -40,6 +40,7 @@ class Search:
         self._request = run.request
         self._budget = budget
         self._safe_only = safe_only
+        self._files = Files(run.request.source)
         self._rereader = Rereader(run, budget)
         self._regions = cache(Regions)
         self._catalogue = load_catalogue()
@@ -80,7 +81,7 @@ class Search:
                 return
             try:
                 drafts = with_edits(attempt.drafts, proposal.edits)
-                edits = text_edits(drafts, self._request.source)
+                edits = self._files.text_edits(drafts)
                 if edits != attempt.edits:
                     yield from self._check(raised, _Attempt((*attempt.steps, proposal), drafts, edits))
             except CannotEditError:

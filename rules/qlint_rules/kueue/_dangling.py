@@ -5,14 +5,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from qlint.core import limits
 from qlint.core.manifests import Ref
 from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.wording import counted, listed
 from qlint.kueue.causes import Dangling
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue
 
-# Each search compares with every stored name, so a flood of findings goes without.
-_MOST_SEARCHES = 50
 _MOST_HELD_UP = 2
 
 
@@ -49,7 +48,7 @@ def missing(
         candidates = names(target) if names else stored[target.kind]
         if causes[0].doubt and not candidates:
             continue
-        meant = nearest(target.name, candidates) if index < _MOST_SEARCHES else None
+        meant = nearest(target.name, candidates) if index < limits.KUEUE_NEAREST_NAMES else None
         affected = list(dict.fromkeys(each for carriers in places.values() for each in carriers))
         yield Missing(causes, affected, candidates, meant)
 
