@@ -1,5 +1,6 @@
 """Why Kueue never admits a workload that its queue lets in."""
 
+from collections.abc import Callable
 from functools import partial
 
 from qlint.core.documents import KeyPath
@@ -12,6 +13,9 @@ from qlint.kueue.scheduler.search import OutOfStepsError, Search
 from qlint.kueue.scheduler.snapshot import Snapshot
 from qlint.kueue.tables import Table
 from qlint.kueue.workload import Workload
+
+_Make = Callable[..., causes.Misfit]
+"""A cause that lacks only the fields that all have."""
 
 
 class Diagnosis:
@@ -44,7 +48,7 @@ class Diagnosis:
             queue=self.demand.queue,
         )
 
-    def _whatever_the_order(self) -> tuple[int, partial[causes.Misfit]] | None:
+    def _whatever_the_order(self) -> tuple[int, _Make] | None:
         demand = self.demand
         if demand.uncovered:
             index, self._resource = demand.uncovered[0]
@@ -60,7 +64,7 @@ class Diagnosis:
                 return self._exceeds(position)
         return None
 
-    def _in_this_order(self) -> tuple[int, partial[causes.Misfit]]:
+    def _in_this_order(self) -> tuple[int, _Make]:
         demand, unplaced, failed = self.demand, self.attempt.unplaced, len(self.attempt.options)
         try:
             fitting = Search(demand, self._snapshot.placer).run()
@@ -78,7 +82,7 @@ class Diagnosis:
             endless=self._endless,
         )
 
-    def _exceeds(self, position: int) -> tuple[int, partial[causes.Misfit]]:
+    def _exceeds(self, position: int) -> tuple[int, _Make]:
         trials = self._table.trials(position)
         short = (charge for trial in trials if not trial.obstacles for charge in trial.shortages)
         self._resource = next((charge.resource for charge in short), None)
@@ -89,7 +93,7 @@ class Diagnosis:
         )
         return index, partial(causes.ExceedsCapacity, trials=trials, search_cut=self.may_fit)
 
-    def _unplaced(self, unplaced: Unplaced) -> tuple[int, partial[causes.Misfit]]:
+    def _unplaced(self, unplaced: Unplaced) -> tuple[int, _Make]:
         index = unplaced.pod_set
         if isinstance(unplaced, NoSingleTopology):
             return index, partial(causes.TopologyUnassignable, flavors=unplaced.flavors)

@@ -3,7 +3,7 @@
 from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import count_at, labels_at, map_at, maps_at, text_at, texts_at, value_at
 from qlint.core.manifests import Manifest
-from qlint.core.unknown import Count
+from qlint.core.unknown import Count, has_placeholder, unfilled
 from qlint.kube.quantities import ONE, parse_quantity
 from qlint.kube.selectors import parse_selector
 from qlint.kube.taints import parse_taints, parse_tolerations
@@ -42,6 +42,7 @@ def parse_cluster_queue(manifest: Manifest) -> ClusterQueue:
         else None,
         stop_policy=text_at(spec, "stopPolicy", default="None"),
         strategy=text_at(spec, "queueingStrategy", default="BestEffortFIFO"),
+        orders_by_usage=text_at(spec, "admissionScope", "admissionMode") == "UsageBasedAdmissionFairSharing",
         preemption=_preemption(map_at(spec, "preemption")),
         fungibility=_fungibility(map_at(spec, "flavorFungibility")),
         checks=_checks(spec),
@@ -102,6 +103,7 @@ def _resource_groups(spec: Data) -> tuple[ResourceGroup, ...]:
     for index, group in enumerate(maps_at(spec, "resourceGroups")):
         path = ("spec", "resourceGroups", index)
         covered = texts_at(group, "coveredResources")
+        covered = texts_at(group, "coveredResources")
         flavors = [
             _flavor_quotas(item, covered, (*path, "flavors", n))
             for n, item in enumerate(maps_at(group, "flavors"))
@@ -121,6 +123,11 @@ def _flavor_quotas(flavor: Data, covered: tuple[str, ...], path: KeyPath) -> Fla
             parse_quantity(item.get("lendingLimit")),
             (*path, "resources", index),
         )
+    # Only a placeholder among the names gets a flavor stored that does not list a covered resource.
+    for resource in covered:
+        if resource not in quotas:
+            unknown = unfilled(next(filter(has_placeholder, (resource, *quotas)), resource))
+            quotas[resource] = Quota(unknown, None, None, path)
     return FlavorQuotas(text_at(flavor, "name"), quotas, path)
 
 

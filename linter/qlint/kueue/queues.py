@@ -95,6 +95,8 @@ class ClusterQueue(QuotaHolder, frozen=True, kw_only=True, eq=False):
     """`None`, where it is left out, selects no namespace."""
     stop_policy: str
     strategy: str
+    orders_by_usage: bool
+    """It asks for admission fair sharing among its LocalQueues."""
     preemption: Preemption
     fungibility: Fungibility
     checks: tuple[CheckUse, ...]

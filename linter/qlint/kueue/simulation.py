@@ -164,10 +164,9 @@ class _Simulation:
 
     def assumptions(self) -> Iterator[str]:
         """Where the simulation departs from the cluster."""
-        configuration = self._solution.model.installation.configuration
         if any(arena.batched for arena in self._arenas.values()):
             yield "waiting workloads retried in batches, as under a burst of submissions"
-        if configuration.admission_fair_sharing:
+        if any(queue.orders_by_usage for queue in self._solution.model.cluster_queues.values()):
             yield "queues ordered without admission fair sharing, which goes by past usage"
 
     def vacate(self) -> None:

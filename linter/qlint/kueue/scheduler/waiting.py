@@ -16,7 +16,7 @@ class Waiting:
         self._size = 0
         self._busy: dict[Member, None] = {}
         self._stalled: dict[Member, Nomination | None] = {}
-        """The queues whose head fails in every cycle and stays, with its nomination if that reserves quota."""
+        """The queues whose head fails in every cycle and stays, with its nomination if that reserves."""
 
     @property
     def crowded(self) -> bool:
