@@ -49,7 +49,7 @@ def test_a_wait_has_its_numbers_and_usage_its_ceiling():
 def test_a_group_that_cannot_run_keeps_its_min_resources():
     stuck = pod_group(f"{IN_RESEARCH}, minMember: 2, minResources: {{cpu: 6}}", "stuck")
 
-    result = simulated(EIGHT + stuck + job(IN_RESEARCH, cpu=3))
+    result = simulated(EIGHT + stuck + pod("scheduling.k8s.io/group-name: stuck") + job(IN_RESEARCH, cpu=3))
 
     assert (result["stuck"], result["train"]) == ("blocked", "waiting")
 

@@ -83,7 +83,8 @@ def test_a_queue_without_a_namespace_may_be_in_an_allowed_one():
 def test_a_pod_group_whose_pods_an_operator_may_make():
     text = pod_group("minMember: 2")
 
-    assert (verdicts(text)["train"], verdicts(text, scope="auto")["train"]) == ("blocked", "unknown")
+    assert verdicts(text) == {"train": "unknown"}
+    assert [finding.severity for finding in findings(text)] == ["warning"]
     assert findings(text, scope="auto") == []
 
 

@@ -84,8 +84,8 @@ class Scheduler:
 
     def _above_nodes(self, gang: Gang) -> Cause:
         """Its Pods, if they do not fit either, say more than its `minResources`."""
-        for cause in weigh(self._node_faults(gang, self.placeable(gang))).causes:
-            return cause
+        if causes := weigh(self._node_faults(gang, self.placeable(gang))).causes:
+            return causes[0]
         path, doubt = ("spec", "minResources"), self.state.nodes.doubt
         return NodesTooSmall(subject=gang.manifest, path=path, gang=gang, members=None, doubt=doubt)
 
@@ -121,8 +121,8 @@ class Scheduler:
         if gang.form == "pod-group":
             path = ("spec", "minTaskMember", role) if role else path
             doubt = store.doubt_all(kinds.POD, gang.manifest.ref.namespace)
-            if not gang.members and store.settings.scope != "complete":
-                doubt = "no Pod in the inputs joins it"
+            if not gang.members:
+                doubt = "no Pod in the inputs joins it, and an operator may make some"
         return TooFewPods(
             subject=gang.manifest,
             path=path,

@@ -28,16 +28,16 @@ No Pod of the gang is scheduled until its minimum exists, so it stays pending fo
 `minResources` reserved in the queue.
 
 Pods do not count if they name another scheduler, or are made only once others run: those of a task with
-`dependsOn`, and all but the first of a StatefulSet whose `podManagementPolicy` is not `Parallel`. Outside
-`--scope complete`, a PodGroup with no Pods at all in the inputs is not reported, since an operator may make
-them.""",
+`dependsOn`, and all but the first of a StatefulSet whose `podManagementPolicy` is not `Parallel`. A PodGroup
+with no Pods at all is `unknown`, since an operator may make them; it gets a warning under `--scope
+complete`.""",
     failing=pod_group("minMember: 3") + _TWO_PODS,
     passing=pod_group("minMember: 2") + _TWO_PODS,
 )
 def too_few_pods(analysis: Analysis) -> Iterator[Problem]:
     for cause, _ in analysis.causes(TooFewPods):
         gang = cause.gang
-        if cause.doubt and not gang.members:
+        if cause.doubt and not gang.members and analysis.cluster.settings.scope != "complete":
             continue
         role = f" of task {cause.role}" if cause.role else ""
         excuses = list(_absentees(gang))

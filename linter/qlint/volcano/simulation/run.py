@@ -136,11 +136,13 @@ class _Run:
 
     def _track_doubt(self, holding: Holding, alone: Outcome) -> None:
         """A gang of unknown size unsettles those that come after it under the same limit."""
-        if alone.verdict != "unknown" and not self._unsure_limits:
+        # Without Pods it reserves its `minResources`, which are known.
+        unsure = alone.verdict == "unknown" and bool(holding.gang.members)
+        if not unsure and not self._unsure_limits:
             return
         gang, levels = holding.gang, self._state.rooms.levels(self._ledger.queue_of(holding))
         for level in [level for level, limits in levels if limits]:
-            if alone.verdict == "unknown":
+            if unsure:
                 self._unsure_limits[level.ref] = f"{gang.manifest.ref.title} goes first, and {alone.reason}"
             elif level.ref in self._unsure_limits:
                 self._doubts[gang] = self._unsure_limits[level.ref]
