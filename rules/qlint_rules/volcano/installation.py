@@ -47,7 +47,7 @@ the scheduler never starts their workloads although everything looks well.""",
 )
 def feature_gate_off(analysis: Analysis) -> Iterator[Problem]:
     installation = analysis.volcano.model.installation
-    reported = set()
+    reported: set[str] = set()
     for cause, affected in analysis.causes(GateOff):
         # In doubt all three programs get their turn, for one line of the values.
         if reported and cause.doubt:
