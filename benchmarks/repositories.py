@@ -33,8 +33,8 @@ def teams(count: int) -> Repository:
     """A team is 10 files, two fifths of their bytes unrelated to queues. Every fourth team uses Volcano."""
     rng = random.Random(1)
     platform = [*manifests.flavors(), manifests.cohort("company")]
-    for group in range(-(-count // TEAMS_PER_GROUP)):
-        platform += [manifests.cohort(f"group-{group}", "company"), manifests.volcano_queue(f"group-{group}")]
+    for group in (f"group-{number}" for number in range(-(-count // TEAMS_PER_GROUP))):
+        platform += [manifests.cohort(group, "company"), manifests.volcano_queue(group)]
     files, faulty = {"platform.yaml": "---\n".join(platform)}, set()
     for number in range(count):
         team, group = f"team-{number}", f"group-{number // TEAMS_PER_GROUP}"

@@ -41,6 +41,8 @@ def measure(commands: Sequence[Command], runs: int) -> list[Cost]:
 def _run(command: Command) -> Cost:
     command.before()
     environment = {**os.environ, **command.environment}
+    # An installed package has its bytecode.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         with subprocess.Popen(

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import qlint
+from benchmarks.repositories import teams
 from tests.support import SHARED, edit_file, run_cli, run_json
 
 QLINT = (sys.executable, "-m", "qlint")
@@ -145,4 +146,16 @@ def test_a_real_fault_in_a_real_repository():
     errors = errors_of(run_json("check", cwd=SHARED / "upstream/repos/headlamp-k8s+plugins"))
 
     assert {each["file"] for each in errors} == {"kueue/test-files/deploy/clusterqueue-team-a.yaml"}
-    assert [each["fixes"][0]["edits"][0]["text"] for each in errors] == ["default-flavor", "spot-flavor"]
+    assert [(each["line"], each["message"].rpartition("; ")[2]) for each in errors] == [
+        (16, "did you mean default-flavor?"),
+        (22, "did you mean spot-flavor?"),
+    ]
+    assert [edit["text"] for edit in errors[0]["fixes"][0]["edits"]] == ["default-flavor", "spot-flavor"]
+
+
+def test_the_benchmarks_repository_has_exactly_one_error(tmp_path):
+    errors = errors_of(run_json("check", cwd=teams(20).write(tmp_path)))
+
+    assert [(each["rule"], each["file"]) for each in errors] == [
+        ("exceeds-capacity", "teams/team-0/job-3.yaml")
+    ]

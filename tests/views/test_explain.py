@@ -112,4 +112,4 @@ def test_a_job_without_a_manifest(sound, flags, verdict):
 def test_a_job_in_volcanos_own_default_queue(sound):
     edit_file(sound / "teams/weather/forecast.yaml", "namespace/nightly", "default")
 
-    assert "-> Queue default -> Queue root Gang: has 8 Pods" in explained("forecast", cwd=sound)
+    assert "-> Queue default Gang: has 8 Pods" in explained("forecast", cwd=sound)

@@ -41,7 +41,7 @@ def coverage(report: Report, *, verbose: bool = False) -> list[str]:
 
 def assumptions(report: Report) -> list[str]:
     assumed = dict.fromkeys(line for cluster in report.clusters for line in cluster.assumptions)
-    return [f"Judged for {'; '.join(assumed)}."] if assumed else []
+    return [f"Judged for {line}." for line in assumed]
 
 
 def _checked(report: Report) -> str:
