@@ -125,14 +125,14 @@ def _without_consequences(raised: Sequence[Raised]) -> list[Raised]:
     if not raised:
         return []
     rules = load_catalogue().rules
-    refusals = [each.finding for each in raised if rules[each.finding.rule].reads == "change"]
-    covered = {name for finding in refusals if finding.severity == "error" for name in finding.affects}
-    covered |= {
-        finding.object
-        for finding in refusals
-        if finding.severity == "error" and finding.affects and finding.object
-    }
-    return [each for each in raised if each.finding in refusals or each.finding.object not in covered]
+    on_changes = [each.finding for each in raised if rules[each.finding.rule].reads == "change"]
+    refusals = (finding for finding in on_changes if finding.severity == "error")
+    covered = {name for finding in refusals for name in (finding.object, *finding.affects)}
+    return [
+        each
+        for each in raised
+        if rules[each.finding.rule].reads == "change" or each.finding.object not in covered
+    ]
 
 
 def _identity(finding: Finding, cluster: str) -> tuple[str, ...]:
