@@ -5,7 +5,9 @@
 
 from functools import cache
 from typing import NamedTuple
+from unittest.mock import patch
 
+from qlint.core import limits
 from tests.conformance.cases import FAULTY, SUITES, own_cases, run_case
 
 CHECK_SUITES = [suite for suite in SUITES if any(case["command"] == "check" for case in own_cases(suite))]
@@ -42,7 +44,8 @@ def try_fixes(case):
     tried = []
     for finding in report["findings"]:
         for fix in finding["fixes"]:
-            _, after = run_case({**case, "manifests": applied(case["manifests"], fix["edits"])})
+            with patch.object(limits, "FIX_CHECKS", 0):  # Only the verdicts are wanted.
+                _, after = run_case({**case, "manifests": applied(case["manifests"], fix["edits"])})
             tried.append(Tried(finding, fix, verdicts_in(after)))
     return report, tried
 

@@ -79,6 +79,11 @@ def test_a_local_queue_without_its_cluster_queue():
     assert [(fix.description, fix.safe) for fix in finding.fixes] == [("change other to research", False)]
 
 
+def test_a_local_queue_that_names_nothing_is_an_error_in_any_scope():
+    finding = finding_of("cluster-queue-missing", local_queue('""'), scope="partial")
+    assert (finding.severity, finding.message) == ("error", "LocalQueue main names no ClusterQueue")
+
+
 def test_a_label_that_names_the_cluster_queue():
     finding = finding_of("queue-missing", documents(QUEUES, job(queue="research")))
     assert underlined(finding.place) == ("research", "no such LocalQueue")

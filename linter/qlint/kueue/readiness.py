@@ -37,7 +37,7 @@ def absence(
 ) -> tuple[Cause, ...]:
     """Why a reference dangles: the target's own refusal, or else that it is missing."""
     return store.refusals_of(target) or (
-        cause(subject=subject, path=path, target=target, doubt=store.doubt(target)),
+        cause(subject=subject, path=path, target=target, doubt=store.doubt(target) if target.name else None),
     )
 
 
