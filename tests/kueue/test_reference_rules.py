@@ -80,7 +80,8 @@ def test_a_local_queue_without_its_cluster_queue():
 
 
 def test_a_local_queue_that_names_nothing_is_an_error_in_any_scope():
-    finding = finding_of("cluster-queue-missing", local_queue('""'), scope="partial")
+    text = kueue_object("LocalQueue", "main", "stopPolicy: None")
+    finding = finding_of("cluster-queue-missing", text, scope="partial")
     assert (finding.severity, finding.message) == ("error", "LocalQueue main names no ClusterQueue")
 
 
