@@ -85,6 +85,7 @@ class Analysis:
         self.graph = Graph(
             (manifest.ref for manifest in cluster.manifests),
             chain(queues.edges(), trees.edges(), gangs.edges()),
+            queues.pod_set_edges,
         )
 
         if simulate:

@@ -1,14 +1,16 @@
 """One graph a cluster, of all that is declared and all that is named. Edges point at what is needed."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal, NamedTuple
-
-import networkx as nx
+from itertools import chain
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from qlint.core.kinds import Kind
 from qlint.core.manifests import Ref
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Relation = Literal["parent", "queue", "group", "flavor", "check", "topology", "template", "allows", "pod-set"]
 
@@ -26,16 +28,31 @@ def pod_set_node(workload: Ref, name: str) -> Ref:
 
 
 class Graph:
-    """A dangling reference is an edge to a node that is not declared. No method recurses."""
+    """A dangling reference is an edge to a node that is not declared. No method recurses.
 
-    def __init__(self, declared: Iterable[Ref], edges: Iterable[Edge]) -> None:
+    Questions about the whole graph go to `network`. Importing NetworkX takes a third of a small run, so
+    the way from a node to its neighbours, which is all that a sound cluster needs, is looked up here.
+    """
+
+    def __init__(
+        self,
+        declared: Iterable[Ref],
+        edges: Iterable[Edge],
+        pod_set_edges: Callable[[], Iterable[Edge]] = tuple,
+    ) -> None:
         self._declared = frozenset(declared)
-        self._parents: dict[Ref, Ref] = {}
-        self.network: nx.DiGraph[Ref] = nx.DiGraph()
-        for source, target, relation in edges:
-            self.network.add_edge(source, target, relation=relation)
-            if relation == "parent":
-                self._parents[source] = target
+        self._edges = list(edges)
+        self._pod_set_edges = pod_set_edges
+        self._parents = {source: target for source, target, relation in self._edges if relation == "parent"}
+
+    @cached_property
+    def network(self) -> "nx.DiGraph[Ref]":
+        import networkx as nx
+
+        network: nx.DiGraph[Ref] = nx.DiGraph()
+        for source, target, relation in chain(self._edges, self._pod_set_edges()):
+            network.add_edge(source, target, relation=relation)
+        return network
 
     def is_declared(self, node: Ref) -> bool:
         """Refused objects are declared too."""
@@ -45,26 +62,24 @@ class Graph:
         """Those with an edge, in the order of their first."""
         return self.network.nodes
 
+    def needs(self, node: Ref) -> Mapping[Ref, Relation]:
+        return self._neighbours[0].get(node, {})
+
+    def needed_by(self, node: Ref) -> Mapping[Ref, Relation]:
+        return self._neighbours[1].get(node, {})
+
     def targets(self, node: Ref, relation: Relation) -> list[Ref]:
-        edges = self.network.succ.get(node, {})
-        return [other for other, edge in edges.items() if edge["relation"] == relation]
+        return [other for other, how in self.needs(node).items() if how == relation]
 
     def sources(self, node: Ref, relation: Relation) -> list[Ref]:
-        edges = self.network.pred.get(node, {})
-        return [other for other, edge in edges.items() if edge["relation"] == relation]
+        return [other for other, how in self.needed_by(node).items() if how == relation]
 
     def parent(self, node: Ref) -> Ref | None:
         return self._parents.get(node)
 
     def children(self, node: Ref) -> list[Ref]:
-        return self.sources(node, "parent")
-
-    def count_children(self, node: Ref) -> int:
-        return self._child_counts[node]
-
-    @cached_property
-    def _child_counts(self) -> Counter[Ref]:
-        return Counter(self._parents.values())
+        """The list is shared: never change it."""
+        return self._children.get(node, [])
 
     def ancestors(self, node: Ref) -> Iterator[Ref]:
         """From the parent upwards. On a ring, once around."""
@@ -80,34 +95,48 @@ class Graph:
 
     def top_down(self) -> Iterable[Ref]:
         """Every node of a parent chain that ends, each after its parent."""
-        return self._depths.keys()
-
-    def depth(self, node: Ref) -> int | None:
-        """How many ancestors it has, or `None` below a ring."""
-        return self._depths.get(node, None if node in self._parents else 0)
+        return self._top_down
 
     def dependents(self, node: Ref) -> set[Ref]:
         """All that needs `node`, directly or not: what its loss would break."""
+        import networkx as nx
+
         return nx.ancestors(self.network, node) if node in self.network else set()
 
     @cached_property
-    def _hierarchy(self) -> "nx.DiGraph[Ref]":
-        """The parent edges alone, pointing down."""
-        return nx.DiGraph((parent, child) for child, parent in self._parents.items())
+    def _neighbours(self) -> tuple[dict[Ref, dict[Ref, Relation]], ...]:
+        forwards: dict[Ref, dict[Ref, Relation]] = defaultdict(dict)
+        backwards: dict[Ref, dict[Ref, Relation]] = defaultdict(dict)
+        for source, target, relation in self._edges:
+            forwards[source][target] = backwards[target][source] = relation
+        return forwards, backwards
 
     @cached_property
-    def _depths(self) -> dict[Ref, int]:
-        roots = [node for node in self._hierarchy if node not in self._parents]
-        layers = nx.bfs_layers(self._hierarchy, roots)
-        return {node: depth for depth, layer in enumerate(layers) for node in layer}
+    def _children(self) -> dict[Ref, list[Ref]]:
+        children = defaultdict(list)
+        for child, parent in self._parents.items():
+            children[parent].append(child)
+        return children
+
+    @cached_property
+    def _top_down(self) -> list[Ref]:
+        nodes = [node for node in self._children if node not in self._parents]
+        for node in nodes:
+            nodes += self.children(node)
+        return nodes
 
     @cached_property
     def _rings(self) -> dict[Ref, tuple[Ref, ...]]:
-        rootless = self._hierarchy.subgraph(self._parents.keys() - self._depths.keys()).copy()
+        rootless = self._parents.keys() - self._top_down
+        if not rootless:
+            return {}
+        import networkx as nx
+
+        upwards = self.network.edge_subgraph((node, self._parents[node]) for node in rootless).copy()
         rings: dict[Ref, tuple[Ref, ...]] = {}
-        for members in nx.strongly_connected_components(rootless):
+        for members in nx.strongly_connected_components(upwards):
             first = min(members)
             if len(members) > 1 or self._parents[first] == first:
                 ring = (first, *self.ancestors(first))
-                rings |= dict.fromkeys({first} | nx.descendants(rootless, first), ring)
+                rings |= dict.fromkeys({first} | nx.ancestors(upwards, first), ring)
         return rings

@@ -71,7 +71,8 @@ def concerns_queues(content: bytes) -> bool:
     """Whether it names a queue API or key, or a scheduler's image or chart."""
     if b"kueue.x-k8s.io" in content or b"volcano.sh/" in content:
         return True
-    return any(hint in content and re.search(sign, content, re.VERBOSE) for hint, sign in _SIGNS.items())
+    hinted = filter(content.__contains__, _SIGNS)
+    return any(re.search(_SIGNS[hint], content, re.VERBOSE) for hint in hinted)
 
 
 def is_values_file(path: str) -> bool:

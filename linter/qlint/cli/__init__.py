@@ -56,7 +56,10 @@ def commands() -> None:
 def main() -> NoReturn:
     # A run makes many objects and almost no cycles, so the collector would only cost time.
     gc.disable()
-    sys.exit(execute(sys.argv[1:]))
+    status = execute(sys.argv[1:])
+    # Or Python would collect them all on its way out.
+    gc.freeze()
+    sys.exit(status)
 
 
 def execute(arguments: list[str]) -> int:

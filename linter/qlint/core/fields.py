@@ -5,21 +5,35 @@ from typing import Any
 from qlint.core.documents import Data
 from qlint.core.unknown import Answer, Count, has_placeholder, unfilled
 
+# These run some fifty times for each object, so the busiest of them walk the path themselves.
+
+
+def _item(data: Any, step: str | int) -> Any:
+    return data[step] if type(data) is list and type(step) is int and step < len(data) else None
+
 
 def value_at(data: Any, *path: str | int) -> Any:
     for step in path:
-        if type(data) is dict:
-            data = data.get(step)
-        elif type(data) is list and isinstance(step, int) and step < len(data):
-            data = data[step]
-        else:
-            return None
+        data = data.get(step) if type(data) is dict else _item(data, step)
+        if data is None:
+            break
     return data
 
 
 def map_at(data: Any, *path: str | int) -> Data:
-    value = value_at(data, *path)
-    return value if type(value) is dict else {}
+    for step in path:
+        data = data.get(step) if type(data) is dict else _item(data, step)
+        if data is None:
+            break
+    return data if type(data) is dict else {}
+
+
+def text_at(data: Any, *path: str | int, default: str = "") -> str:
+    for step in path:
+        data = data.get(step) if type(data) is dict else _item(data, step)
+        if data is None:
+            break
+    return data if type(data) is str else default
 
 
 def list_at(data: Any, *path: str | int) -> list[Any]:
@@ -29,20 +43,19 @@ def list_at(data: Any, *path: str | int) -> list[Any]:
 
 def maps_at(data: Any, *path: str | int) -> list[Data]:
     """A list of maps. Any other item reads as empty, so that indexes still match the manifest's."""
-    return [item if type(item) is dict else {} for item in list_at(data, *path)]
-
-
-def text_at(data: Any, *path: str | int, default: str = "") -> str:
-    value = value_at(data, *path)
-    return value if type(value) is str else default
+    items = value_at(data, *path)
+    return [item if type(item) is dict else {} for item in items] if type(items) is list else []
 
 
 def texts_at(data: Any, *path: str | int) -> tuple[str, ...]:
-    return tuple(item if type(item) is str else "" for item in list_at(data, *path))
+    return tuple([item if type(item) is str else "" for item in list_at(data, *path)])
 
 
 def labels_at(data: Any, *path: str | int) -> dict[str, str]:
-    return {key: value for key, value in map_at(data, *path).items() if type(value) is str}
+    labels = value_at(data, *path)
+    if type(labels) is not dict:
+        return {}
+    return {key: value for key, value in labels.items() if type(value) is str}
 
 
 def count_at(data: Any, *path: str | int) -> Count | None:

@@ -1,5 +1,6 @@
 """An object's identity in a cluster."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -67,11 +68,16 @@ class Manifest(Struct, frozen=True, eq=False):
         return labels_at(self.data, "metadata", "annotations")
 
 
+@lru_cache(maxsize=1024)
+def _kind(api_version: str, name: str) -> Kind:
+    return Kind(api_version.rpartition("/")[0], name)
+
+
 def identify(document: Document, order: int, namespace: str, *, context: bool = False) -> Manifest:
     """Name a document, in `namespace` unless it gives its own. A nameless one gets the name ""."""
     data = document.data
     api_version = text_at(data, "apiVersion")
-    kind = Kind(api_version.rpartition("/")[0], text_at(data, "kind"))
+    kind = _kind(api_version, text_at(data, "kind"))
     metadata = map_at(data, "metadata")
     name, serial = text_at(metadata, "name"), 0
     if not name:

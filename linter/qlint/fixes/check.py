@@ -12,12 +12,13 @@ from qlint.report.report import Report
 from qlint.rules.runner import Raised
 
 MOST_FIXES = 3
+_FINDINGS_WITH_ALTERNATIVES = 5
 
 
 def attach_fixes(
     run: Run, budget: Budget | None = None, *, safe_only: bool = False, most: int = MOST_FIXES
 ) -> Report:
-    """Every finding gets its first fix before any gets a second, and the worst findings come first."""
+    """Every finding gets its first fix before any gets a second, and only the worst few get more than one."""
     findings = list(run.report.findings)
     mendable = {index: raised for index, raised in enumerate(run.raised) if _has_proposals(raised)}
     if not mendable:
@@ -26,10 +27,10 @@ def attach_fixes(
 
     search = Search(run, budget or Budget(), safe_only=safe_only)
     searches = {index: search.fixes(raised) for index, raised in mendable.items()}
-    for _ in range(most):
-        for done, (index, fixes) in enumerate(searches.items()):
-            run.request.progress("checking fixes", done, len(searches))
-            findings[index] = _with_next(findings[index], fixes)
+    turns = [*searches, *list(searches)[:_FINDINGS_WITH_ALTERNATIVES] * (most - 1)]
+    for done, index in enumerate(turns):
+        run.request.progress("checking fixes", done, len(turns))
+        findings[index] = _with_next(findings[index], searches[index])
     return replace(run.report, findings=tuple(findings))
 
 

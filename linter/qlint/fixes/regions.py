@@ -96,14 +96,13 @@ class Regions:
         return None
 
     def _with_dependents(self, refs: Iterable[Ref]) -> set[Ref]:
-        return _closure(refs, lambda ref: self._graph.network.pred.get(ref, ()))
+        return _closure(refs, self._graph.needed_by)
 
     def _with_needs(self, refs: Iterable[Ref], most: int) -> set[Ref]:
         entered: set[str] = set()
 
         def needs(ref: Ref) -> Iterator[Ref]:
-            edges = self._graph.network.succ.get(ref, {})
-            yield from (target for target, edge in edges.items() if edge["relation"] != "allows")
+            yield from (target for target, relation in self._graph.needs(ref).items() if relation != "allows")
             if ref.kind in trees.TREE_KINDS:
                 yield from trees.companions(self._analysis, ref)
             if ref.namespace not in entered:
@@ -126,7 +125,7 @@ class Regions:
         if ref.kind.group in (kinds.SCHEDULING, kinds.VOLCANO) or ref.kind == kinds.VOLCANO_COMMAND:
             return False
         is_workload = manifest in self._analysis.outcomes or ref.kind in TEMPLATE_PATHS
-        return is_workload and not self._graph.targets(ref, "group")
+        return is_workload and "group" not in self._graph.needs(ref).values()
 
     @cached_property
     def _index(self) -> _Index:

@@ -79,10 +79,10 @@ def verdict_json(verdict: ObjectVerdict) -> Data:
         row["reason"] = verdict.reason
     if verdict.borrowing is not None:
         row["borrowing"] = verdict.borrowing
-    if verdict.pod_sets is not None:
+    if (pod_sets := verdict.pod_sets) is not None:
         row["podSets"] = [
             {"name": each.name, "count": each.count, "requests": each.requests, "flavors": each.flavors}
-            for each in verdict.pod_sets
+            for each in pod_sets
         ]
     return row
 

@@ -1,6 +1,7 @@
 """Kubernetes' forms for names. A text with a placeholder passes, since its value may."""
 
 import re
+from functools import lru_cache
 
 from qlint.core.unknown import has_placeholder
 
@@ -19,10 +20,12 @@ def _has_form(form: re.Pattern[str], longest: int, text: str) -> bool:
     return (len(text) <= longest and form.fullmatch(text) is not None) or has_placeholder(text)
 
 
+@lru_cache(maxsize=4096)
 def is_dns_label(text: str) -> bool:
     return _has_form(_DNS_LABEL, 63, text)
 
 
+@lru_cache(maxsize=4096)
 def is_dns_subdomain(text: str) -> bool:
     return _has_form(_DNS_SUBDOMAIN, 253, text)
 

@@ -67,22 +67,26 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
             if workload.queue:
                 yield from self._workload_edges(workload)
 
-    def _workload_edges(self, workload: Workload) -> Iterator[Edge]:
-        local_queues = self.queues_for(workload)
-        for target in [local.manifest.ref for local in local_queues] or [local_queue_ref(workload)]:
-            for owner in workload.owners:
-                yield Edge(owner.ref, target, "queue")
-        queue = self.cluster_queues.get(local_queues[0].cluster_queue) if len(local_queues) == 1 else None
-        if queue is None:
-            return
-        source = workload.owners[0].ref
-        for pod_set in workload.pod_sets:
-            node = pod_set_node(source, pod_set.name)
-            yield Edge(source, node, "pod-set")
-            for group in queue.groups:
-                if "pods" in group.resources or not pod_set.requests.keys().isdisjoint(group.resources):
-                    for flavor in group.flavors:
-                        yield Edge(node, Ref(kinds.RESOURCE_FLAVOR, flavor.name), "flavor")
+    def _workload_edges(self, workload: Workload) -> list[Edge]:
+        targets = [local.manifest.ref for local in self.queues_for(workload)] or [local_queue_ref(workload)]
+        return [Edge(owner.ref, target, "queue") for target in targets for owner in workload.owners]
+
+    def pod_set_edges(self) -> Iterator[Edge]:
+        """From each workload to its pod sets, and from those to the flavors that they may get."""
+        for workload in self.workloads:
+            local_queues = self.queues_for(workload)
+            queue = self.cluster_queues.get(local_queues[0].cluster_queue) if len(local_queues) == 1 else None
+            if queue is None:
+                continue
+            for pod_set in workload.pod_sets:
+                node = pod_set_node(workload.owners[0].ref, pod_set.name)
+                yield Edge(workload.owners[0].ref, node, "pod-set")
+                for group in queue.groups:
+                    if "pods" in group.resources or not pod_set.requests.keys().isdisjoint(group.resources):
+                        yield from (
+                            Edge(node, Ref(kinds.RESOURCE_FLAVOR, each.name), "flavor")
+                            for each in group.flavors
+                        )
 
 
 def local_queue_ref(workload: Workload) -> Ref:

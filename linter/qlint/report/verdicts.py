@@ -27,7 +27,11 @@ class ObjectVerdict(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     reason: str | None = None
     borrowing: bool | None = None
-    pod_sets: tuple[PodSetVerdict, ...] | None = None
+    counted: tuple[PodSetOutcome, ...] | None = None
+
+    @property
+    def pod_sets(self) -> tuple[PodSetVerdict, ...] | None:
+        return None if self.counted is None else tuple(map(_pod_set_verdict, self.counted))
 
 
 def verdict_of(outcome: Outcome, cluster: str) -> ObjectVerdict:
@@ -41,7 +45,7 @@ def verdict_of(outcome: Outcome, cluster: str) -> ObjectVerdict:
         verdict=outcome.verdict,
         reason=outcome.reason,
         borrowing=outcome.borrowing,
-        pod_sets=None if outcome.pod_sets is None else tuple(map(_pod_set_verdict, outcome.pod_sets)),
+        counted=outcome.pod_sets,
     )
 
 

@@ -1,6 +1,6 @@
 """The quick half of schema validation: does an object pass? `schema_errors` says why not."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -30,7 +30,7 @@ class KindSchema:
         self._keyed_lists = _keyed_lists(self.schema)
 
     def repeated_items(self, data: Data) -> Faults:
-        return _repeats(self._keyed_lists, data, ()) if self._keyed_lists else iter(())
+        return _repeats(self._keyed_lists, data) if self._keyed_lists else iter(())
 
 
 kind_schema = cache(KindSchema)
@@ -46,23 +46,18 @@ def _keyed_lists(schema: Schema) -> _KeyedLists | None:
     return _KeyedLists(keys, fields, each) if keys or fields or each else None
 
 
-def _repeats(lists: _KeyedLists, value: Any, path: KeyPath) -> Faults:
-    """It recurses on the schema, whose depth is fixed."""
-    children: Iterator[tuple[Any, Any]]
-    if type(value) is dict:
-        for name, inner in lists.fields.items():
-            if name in value:
-                yield from _repeats(inner, value[name], (*path, name))
-        children = iter(value.items())
-    elif type(value) is list:
-        if lists.keys and len(value) > 1:
-            yield from _repeats_in(value, lists.keys, path)
-        children = enumerate(value)
-    else:
-        return
-    if lists.each:
-        for step, child in children:
-            yield from _repeats(lists.each, child, (*path, step))
+def _repeats(lists: _KeyedLists, data: Data) -> Faults:
+    pending: list[tuple[_KeyedLists, Any, KeyPath]] = [(lists, data, ())]
+    for (keys, fields, each), value, path in pending:
+        if type(value) is dict:
+            for name in value if each else filter(fields.__contains__, value):
+                if inner := fields.get(name, each):
+                    pending.append((inner, value[name], (*path, name)))
+        elif type(value) is list:
+            if keys and len(value) > 1:
+                yield from _repeats_in(value, keys, path)
+            if each:
+                pending += [(each, item, (*path, index)) for index, item in enumerate(value)]
 
 
 def _repeats_in(items: list[Any], keys: tuple[tuple[str, Any], ...], path: KeyPath) -> Faults:

@@ -31,7 +31,7 @@ def _is_alone(analysis: Analysis, holder: QuotaHolder) -> bool:
     cohort = analysis.kueue.model.cohorts.get(holder.parent)
     if not holder.parent or (cohort and (cohort.groups or cohort.parent)):
         return False
-    return analysis.graph.count_children(Ref(COHORT, holder.parent)) == 1
+    return len(analysis.graph.children(Ref(COHORT, holder.parent))) == 1
 
 
 @rule(
