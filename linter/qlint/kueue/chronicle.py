@@ -51,7 +51,7 @@ class Chronicle:
         self.in_loops.update(contenders)
         self.loops.append(manifests)
         first = next((n for n in range(len(self.events), 0, -1) if self.events[n - 1].step != self.step), 0)
-        self.events[first:] = dict.fromkeys(self.events[first:])
+        self.events[first:] = _without_repeats(self.events[first:])
 
     def _took(self, contender: Contender, charges: Charges, running: bool) -> None:
         borrowed = {one: min(amount, one.usage + amount - one.subtree) for one, amount in charges.items()}
@@ -85,6 +85,21 @@ class Chronicle:
             )
         ]
         return tuple(dict.fromkeys(equals))
+
+
+def _without_repeats(events: Sequence[Event]) -> list[Event]:
+    """Cuts out whole rounds, from one state to the same again, so that what is left still adds up."""
+    kept: list[Event] = []
+    changed: frozenset[tuple[Manifest, tuple[Share, ...]]] = frozenset()
+    states = [changed]
+    for event in events:
+        changed ^= {(event.workload, event.taken)}
+        kept.append(event)
+        if states.count(changed) > 1:
+            last = len(states) - 1 - states[::-1].index(changed)
+            del kept[last:], states[last:]
+        states.append(changed)
+    return kept
 
 
 def _shares(charges: Charges) -> tuple[Share, ...]:

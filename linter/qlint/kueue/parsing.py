@@ -3,7 +3,7 @@
 from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import count_at, labels_at, map_at, maps_at, text_at, texts_at, value_at
 from qlint.core.manifests import Manifest
-from qlint.core.unknown import Count, has_placeholder, unfilled
+from qlint.core.unknown import Count
 from qlint.kube.quantities import ONE, parse_quantity
 from qlint.kube.selectors import parse_selector
 from qlint.kube.taints import parse_taints, parse_tolerations
@@ -115,7 +115,8 @@ def _resource_groups(spec: Data) -> tuple[ResourceGroup, ...]:
 def _flavor_quotas(flavor: Data, covered: tuple[str, ...], path: KeyPath) -> FlavorQuotas:
     # The webhook has made sure that the names are equal place by place, placeholders apart.
     quotas = {}
-    for index, (name, item) in enumerate(zip(covered, maps_at(flavor, "resources"), strict=False)):
+    for index, name in enumerate(covered):
+        item = map_at(flavor, "resources", index)
         nominal = parse_quantity(item.get("nominalQuota"))
         quotas[name] = Quota(
             0 if nominal is None else nominal,
@@ -123,11 +124,6 @@ def _flavor_quotas(flavor: Data, covered: tuple[str, ...], path: KeyPath) -> Fla
             parse_quantity(item.get("lendingLimit")),
             (*path, "resources", index),
         )
-    # Only a placeholder among the names gets a flavor stored that does not list a covered resource.
-    for resource in covered:
-        if resource not in quotas:
-            unknown = unfilled(next(filter(has_placeholder, (resource, *quotas)), resource))
-            quotas[resource] = Quota(unknown, None, None, path)
     return FlavorQuotas(text_at(flavor, "name"), quotas, path)
 
 
