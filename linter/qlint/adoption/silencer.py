@@ -10,6 +10,7 @@ from qlint.adoption.suppressions import (
     in_annotation,
     in_comments,
 )
+from qlint.core.fields import map_at
 from qlint.core.inputs import Notice
 from qlint.core.manifests import Manifest
 from qlint.rules.runner import Occurrence, Raised
@@ -29,7 +30,7 @@ class Silencer:
         for file in files:
             self._in_file(file)
         for manifest in manifests:
-            if not manifest.context:
+            if not manifest.context and "annotations" in map_at(manifest.data, "metadata"):
                 self._written.update(dict.fromkeys(in_annotation(manifest, self._rules)))
 
     def remaining(self, raised: Raised) -> Raised | None:

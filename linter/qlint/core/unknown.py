@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NoReturn
 
 from msgspec import Struct
@@ -45,6 +46,7 @@ def unfilled(text: str) -> Unknown:
     return Unknown(f"{found[0] if found else text} has no value")
 
 
+@lru_cache(maxsize=4096)
 def same_text(left: str, right: str) -> Answer:
     """A placeholder equals itself, and may equal any text that fits around it."""
     if left == right:

@@ -51,6 +51,7 @@ def resource_faults(resources: Data, path: KeyPath) -> Faults:
         yield Fault(path, "must ask for cpu or memory beside huge pages")
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _amount_complaint(resource: str, value: object) -> str | None:
     if complaint := _name_complaint(resource):
         return complaint

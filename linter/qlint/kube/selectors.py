@@ -21,7 +21,7 @@ class Requirement(Struct, frozen=True):
     path: KeyPath = ()
 
     def matches(self, labels: Labels) -> Answer:
-        if has_placeholder(self.operator):
+        if self.operator != "In" and has_placeholder(self.operator):
             return unfilled(self.operator)
         value = labels.get(self.key)
         if value is None:

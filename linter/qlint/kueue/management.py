@@ -36,7 +36,11 @@ def read_job(manifest: Manifest, store: Store, installation: Installation) -> Jo
     kind = job_kinds().get(manifest.ref.kind)
     if kind is None or kind.only_version not in (None, manifest.version):
         return None
-    return _read(manifest, kind, kind.root, store, installation)
+    known = store.parsed.get(manifest)
+    if isinstance(known, Job) and known.installation is installation:
+        return known
+    job = store.parsed[manifest] = _read(manifest, kind, kind.root, store, installation)
+    return job
 
 
 def stored_jobs(store: Store, installation: Installation) -> list[Job]:

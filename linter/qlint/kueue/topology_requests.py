@@ -28,6 +28,8 @@ def read_layers(text: str) -> list[Layer] | None:
 
 
 def from_annotations(annotations: Mapping[str, str], template_path: KeyPath) -> TopologyRequest | None:
+    if not annotations:
+        return None
     slices = _slices(annotations)
     mode = next((key for key in MODES if key in annotations), None)
     if mode is None and not slices:

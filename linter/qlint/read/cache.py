@@ -11,6 +11,8 @@ from qlint.core.version import __version__
 
 _DIGEST_BYTES = 20
 _UNUSED_SECONDS = 30 * 24 * 3600
+# Installs from two commits can share a version number.
+_BUILD = f"{__version__} {os.path.getmtime(__file__)}".encode()
 
 
 def cache_folder() -> str:
@@ -24,7 +26,7 @@ def cache_folder() -> str:
 
 
 def cache_key(parts: Iterable[str | bytes]) -> str:
-    digest = blake2b(__version__.encode(), digest_size=_DIGEST_BYTES)
+    digest = blake2b(_BUILD, digest_size=_DIGEST_BYTES)
     for part in parts:
         content = part.encode(errors="surrogatepass") if isinstance(part, str) else part
         digest.update(b"%d:" % len(content))

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from qlint.core import kinds
 from qlint.core.cluster import Cluster
@@ -25,7 +25,7 @@ from qlint_schemas.catalog import kinds_of
 _MAY_BE_NEWER = "its operator may be newer than the release that qlint knows"
 
 
-class _Checked(NamedTuple):
+class _Checked(Struct, frozen=True):
     manifest: Manifest
     """As a mutating webhook may have left it."""
     refusals: tuple[Refusal, ...] = ()
@@ -68,14 +68,15 @@ class _ApiServer:
             if concerns_queues(manifest, store):
                 store.nameless.append(manifest)
             return
-        manifest, refusals, unknown = self._check(manifest)
+        manifest, refusals, unknown = astuple(self._check(manifest))
         if (refusals or unknown is not None) and not concerns_queues(manifest, store):
             # Its faults are not qlint's to report. Others may still refer to a supporting object.
             if not is_workload(manifest.ref.kind):
                 store.add(manifest)
             return
         if unknown is None and _in_doubt(refusals):
-            refusals += tuple(chain.from_iterable(hook.validate(manifest, store) for hook in self._webhooks))
+            for hook in self._webhooks:
+                refusals += tuple(hook.validate(manifest, store))
         if refusals:
             store.refuse(manifest, refusals)
         if not _in_doubt(refusals):
@@ -106,8 +107,9 @@ class _ApiServer:
             data = self._pod_admission.with_defaults(manifest)
             if by_plugins := tuple(self._pod_admission.refusals(manifest, data)):
                 return _Checked(manifest, by_plugins)
-        faults = islice(chain(schema.repeated_items(data), object_faults(manifest.ref, data)), REFUSALS)
-        return _Checked(manifest, (*refusals, *[invalid_value(manifest, fault) for fault in faults]))
+        for fault in islice(chain(schema.repeated_items(data), object_faults(manifest.ref, data)), REFUSALS):
+            refusals += (invalid_value(manifest, fault),)
+        return _Checked(manifest, refusals)
 
     def _repaired(self, manifest: Manifest) -> Manifest:
         for hook in self._webhooks:

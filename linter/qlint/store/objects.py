@@ -26,6 +26,8 @@ class Store:
         """Each earlier definition, with the one that replaced it."""
         self.nameless: list[Manifest] = []
         """They get a finding and no verdict."""
+        self.parsed: dict[Manifest, object] = {}
+        """What a webhook has made of a workload, so that its model need not do so again."""
         self._by_kind: dict[Kind, dict[Ref, Manifest]] = defaultdict(dict)
         self._refused: dict[Ref, Manifest] = {}
         self._unsettled_refs: dict[Ref, Unknown] = {}

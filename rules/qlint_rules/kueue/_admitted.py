@@ -1,7 +1,8 @@
 """Where the pods of admitted workloads go."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from qlint.core.unknown import Count
 from qlint.kueue.queues import ClusterQueue, Flavor
@@ -9,7 +10,7 @@ from qlint.kueue.workload import PodSet, Workload
 from qlint.plugin import Analysis
 
 
-class Placed(NamedTuple):
+class Placed(Struct, frozen=True):
     """A pod set that has pods and quota."""
 
     workload: Workload

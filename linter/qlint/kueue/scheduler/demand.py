@@ -1,6 +1,7 @@
 """A workload against one ClusterQueue, reduced to what flavor assignment reads."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -145,11 +146,13 @@ class Intake:
                         amounts[resource] = amounts.get(resource, 0) + amount
             if not amounts:
                 continue
-            options = [
-                self._option(position, entry.name, amounts, reading)
-                for position, entry in enumerate(group.flavors)
-                if not any(self.eligibility.obstacles(pod_sets[n], entry.name, group, reading) for n in tie)
-            ]
+            options = []
+            for position, entry in enumerate(group.flavors):
+                for index in tie:
+                    if self.eligibility.obstacles(pod_sets[index], entry.name, group, reading):
+                        break
+                else:
+                    options.append(self._option(position, entry.name, amounts, reading))
             needs.append(Need(tie, group, amounts, tuple(options)))
         return needs
 
@@ -169,6 +172,7 @@ def total_requests(pod_set: PodSet, count: Count, queue: ClusterQueue | None) ->
     return {resource: _times(amount, count, resource) for resource, amount in each.items()}
 
 
+@lru_cache(maxsize=4096)
 def _times(amount: Count, count: Count, resource: str) -> Count:
     if amount == 0 or count == 0:
         return 0
@@ -179,6 +183,8 @@ def _times(amount: Count, count: Count, resource: str) -> Count:
 
 def _ties(pod_sets: Sequence[PodSet]) -> list[tuple[int, ...]]:
     """The pod sets that are assigned together, in the order of each group's first."""
+    if len(pod_sets) == 1:
+        return [(0,)]
     ties: dict[str | int, tuple[int, ...]] = {}
     for index, pod_set in enumerate(pod_sets):
         key = (pod_set.topology and pod_set.topology.group) or index

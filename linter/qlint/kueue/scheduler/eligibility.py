@@ -88,8 +88,10 @@ def _by_labels(
 ) -> tuple[Obstacle, ...]:
     if unmet := _unmet(template.node_selector, labels, keys, reading):
         return (LabelMismatch(unmet, affinity=False),)
-    terms = [_unmet(term.expressions, labels, keys, reading) for term in template.node_terms or ()]
-    if terms and all(terms):
+    if not template.node_terms:
+        return ()
+    terms = [_unmet(term.expressions, labels, keys, reading) for term in template.node_terms]
+    if all(terms):
         return (LabelMismatch(tuple(unmet[0] for unmet in terms), affinity=True),)
     return ()
 

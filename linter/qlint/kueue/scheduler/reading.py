@@ -1,5 +1,7 @@
 """The scheduler works on plain numbers, so unknowns are read at their worst or at their best."""
 
+from functools import lru_cache
+
 from qlint.core.unknown import Answer, Count, Unknown
 from qlint.kube.quantities import round_up, step_of
 
@@ -9,6 +11,7 @@ UNLIMITED = 1 << 160
 _MOST_STEPS = 2**63 - 1
 
 
+@lru_cache(maxsize=4096)
 def counted(amount: int, resource: str) -> int:
     """As Kueue counts it: rounded up, and saturated at 64 bits."""
     step = step_of(resource)

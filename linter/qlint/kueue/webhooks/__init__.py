@@ -86,7 +86,9 @@ def _refusals(manifest: Manifest, store: Store, installation: Installation) -> I
         if job
         else ()
     )
-    yield from (refusal for refusal in by_crd if concerns_queues(manifest, store))
+    for refusal in by_crd:
+        if concerns_queues(manifest, store):
+            yield refusal
     if job and not job.root:
         yield from jobs.job_refusals(job)
     if installation.openshift_ai:
