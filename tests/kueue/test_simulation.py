@@ -335,3 +335,14 @@ def test_progress_is_told_of_each_submission():
     simulate(analysis.kueue.model, analysis.graph, lambda *report: told.append(report))
 
     assert told == [("simulating", 0, 2), ("simulating", 1, 2)]
+
+
+def test_a_head_that_lost_its_lender_still_holds_up_a_strict_queue():
+    analysis = simulated(
+        queue("lender", {"a": quota(8, lend=9)}, cohort="org"),
+        queue("main", {"a": 1}, cohort="org", queueingStrategy="StrictFIFO"),
+        workload("borrower", "main", pods(4)),
+        workload("small", "main", pods(1)),
+    )
+
+    assert workload_verdicts(analysis) == {"borrower": "blocked", "small": "waiting"}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from qlint.core import limits
 from qlint.kueue import causes
 from tests.kueue.clusters import (
     cohort,
@@ -133,3 +134,12 @@ def test_the_labels_of_an_undeclared_namespace_are_unknown(scope, verdict):
     picky = queue("main", {"a": 4}, namespaceSelector={"matchLabels": {"tier": "gold"}})
 
     assert judged(PLAIN, picky, pod_set=pods(1), scope=scope).verdict == verdict
+
+
+def test_past_a_limit_namesakes_are_not_tried(monkeypatch):
+    monkeypatch.setattr(limits, "NAMESAKES", 1)
+    twin = kueue("LocalQueue", "main", "other", clusterQueue="main")
+
+    outcome = judged(PLAIN, FOUR, twin, pod_set=pods(1), scope="auto", namespace=None)
+
+    assert outcome.reason == "it names no namespace, and 2 namespaces have a LocalQueue main"

@@ -21,6 +21,8 @@ SCRIPT_CALL_DEPTH = 12
 SCRIPT_ITEMS = 1_000
 """A longer list or dictionary is unknown, as is a longer string."""
 SCRIPT_TEXT = 4_000
+NAMESAKES = 100
+"""Against how many LocalQueues of its name a workload without a namespace is tried."""
 FLAVOR_RETRIES = 2_000
 """How many of Kueue's attempts at one workload are followed."""
 FLAVOR_SEARCH_STEPS = 100_000

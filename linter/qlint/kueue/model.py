@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from qlint.core import kinds
+from qlint.core import kinds, limits
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.core.outcomes import Outcome
 from qlint.graph import Edge, pod_set_node
@@ -74,7 +74,7 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
     def pod_set_edges(self) -> Iterator[Edge]:
         """From each workload to its pod sets, and from those to the flavors that they may get."""
         for workload in self.workloads:
-            local_queues = self.queues_for(workload)
+            local_queues = self.queues_for(workload)[: limits.NAMESAKES]
             queue = self.cluster_queues.get(local_queues[0].cluster_queue) if len(local_queues) == 1 else None
             if queue is None:
                 continue

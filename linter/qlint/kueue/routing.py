@@ -6,6 +6,7 @@ from functools import reduce
 from msgspec import Struct
 from msgspec.structs import replace
 
+from qlint.core import limits
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest
 from qlint.core.outcomes import Cause, Outcome
 from qlint.core.unknown import Unknown
@@ -55,6 +56,8 @@ class Router:
             owner, target = workload.owners[0], local_queue_ref(workload)
             missing = absence(self._model.store, causes.LocalQueueMissing, owner, workload.queue_path, target)
             return _hindered(Judgement("unknown"), missing)
+        if len(local_queues) > limits.NAMESAKES:
+            return Judgement("unknown", reason=_homeless(workload, len(local_queues)))
         if len(local_queues) > 1:
             return _agreement(workload, [self._through(workload, local) for local in local_queues])
         (local,) = local_queues
@@ -110,10 +113,14 @@ def _hindered(judgement: Judgement, hindrances: Sequence[_Hindrance]) -> Judgeme
     )
 
 
+def _homeless(workload: Workload, namesakes: int) -> str:
+    return f"it names no namespace, and {namesakes} namespaces have a LocalQueue {workload.queue}"
+
+
 def _agreement(workload: Workload, judgements: Sequence[Judgement]) -> Judgement:
     """Of a workload that names no namespace, over all the LocalQueues that it may reach."""
     first = judgements[0]
-    doubt = f"it names no namespace, and {len(judgements)} namespaces have a LocalQueue {workload.queue}"
+    doubt = _homeless(workload, len(judgements))
     if any(other.verdict != first.verdict for other in judgements):
         return Judgement("unknown", reason=f"{doubt} that treat it differently")
     if first.verdict == "admitted":

@@ -6,7 +6,8 @@ from itertools import count
 from msgspec.structs import replace
 
 from qlint.core import limits
-from qlint.core.kinds import KUEUE_WORKLOAD
+from qlint.core.kinds import CLUSTER_QUEUE, COHORT, KUEUE_WORKLOAD
+from qlint.core.outcomes import Refusal
 from qlint.core.progress import Progress, no_progress
 from qlint.core.timeline import Timeline, Usage, Wait
 from qlint.core.unknown import Unknown
@@ -48,7 +49,12 @@ def _is_queued(workload: Workload, alone: Judgement) -> bool:
     """One that can never be admitted still stands in the queue, where it can hold up others."""
     if alone.verdict == "admitted":
         return True
-    failing = all(isinstance(cause, (Misfit, *_OUT_OF_BOUNDS)) for cause in alone.causes)
+    # The refusal of a queue or Cohort stands for a misfit, where that one would have lent the quota.
+    failing = all(
+        isinstance(cause, (Misfit, *_OUT_OF_BOUNDS))
+        or (isinstance(cause, Refusal) and cause.subject.ref.kind in (CLUSTER_QUEUE, COHORT))
+        for cause in alone.causes
+    )
     return alone.verdict == "blocked" and workload.created and failing
 
 

@@ -25,6 +25,7 @@ class Uncertainty:
         """By the root of each tree."""
         self._contended_from: dict[Member, int] = {}
         self._preempting: set[Member] = set()
+        self._told: set[tuple[str, str, bool]] = set()
         for member in members.values():
             holder = member.holder
             for unknown in self._unknown_settings(holder) if holder else ():
@@ -54,7 +55,7 @@ class Uncertainty:
             reason = f"{title} makes more Workloads than qlint's limit of {limits.SIMULATED_COPIES}"
             self._unsettle(workload, reason, age + 1)
         elif isinstance(workload.priority, Unknown):
-            for root in self._roots(workload):
+            for root in self._roots(workload, contended=False):
                 self.note_doubt(root, workload.priority.reason)
 
     def note_doubt(self, root: Member, reason: str) -> None:
@@ -71,11 +72,15 @@ class Uncertainty:
         return self._doubts.get(root)
 
     def _unsettle(self, workload: Workload, reason: str, age: int) -> None:
-        for root in self._roots(workload):
+        for root in self._roots(workload, contended=True):
             self.note_doubt(root, reason)
             self.note_contention(root, age)
 
-    def _roots(self, workload: Workload) -> Iterator[Member]:
+    def _roots(self, workload: Workload, contended: bool) -> Iterator[Member]:
+        """Of the trees that it may reach. Each way is told once, since the first doubt of a tree stands."""
+        if (way := (workload.namespace, workload.queue, contended)) in self._told:
+            return
+        self._told.add(way)
         for local in self._model.queues_for(workload):
             queue = self._model.cluster_queues.get(local.cluster_queue)
             if queue and (member := self._members.get(queue.manifest.ref)):

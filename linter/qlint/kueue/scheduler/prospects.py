@@ -48,12 +48,22 @@ class Prospects:
         owed = account.borrowing_level(needed)[1]
         if not owed and not self._nominator.preempts_while_borrowing(contender):
             return False
+        if self._nominator.fair and not owed and not self._may_outrank(account, needed):
+            return False
         borrower = self._occupancy.first_borrower(account.top)
         if borrower is None:
             return False
         # Only a queue that is owed quota, or fair sharing, takes from those that are not lower in priority.
         by_priority = policy == "LowerPriority" or not (owed or self._nominator.fair)
         return borrower.priority < contender.priority or not by_priority
+
+    def _may_outrank(self, account: Account, needed: int) -> bool:
+        """Whether another branch has a share as high as the least that borrowing this would give."""
+        member, shares = account.member, self._nominator.shares
+        if member.parent is not member.root:
+            return True
+        least = shares.when_borrowing(member, {account.pair[1]: account.usage + needed - account.subtree})
+        return any(shares.of(rival) >= least for rival in member.root.children if rival is not member)
 
 
 def _within_own_quota(option: Option) -> bool:

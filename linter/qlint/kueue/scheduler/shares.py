@@ -1,6 +1,7 @@
 """Each member's dominant resource share: Kueue's `fair_sharing.go`."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from qlint.core.unknown import Unknown
 from qlint.kube.quantities import ONE
@@ -21,6 +22,9 @@ class Shares:
         for (_, resource), account in member.accounts.items():
             if account.usage > account.subtree:
                 borrowed[resource] = borrowed.get(resource, 0) + account.usage - account.subtree
+        return self.when_borrowing(member, borrowed)
+
+    def when_borrowing(self, member: Member, borrowed: Mapping[str, int]) -> Share:
         if not borrowed or member.parent is None:
             return False, 0.0
         lendable = self._lendable_in(member.parent)
