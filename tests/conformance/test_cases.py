@@ -19,7 +19,7 @@ def parameters():
                 yield pytest.param(case, id=f"{suite}/{case['name']}", marks=shared + excused)
 
 
-@pytest.mark.parametrize("case", parameters())
+@pytest.mark.parametrize("case", list(parameters()))
 def test_qlint_agrees_with_the_case(case):
     status, report = run_case(case)
 

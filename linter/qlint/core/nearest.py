@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 _SEPARATORS = re.compile(r"[-_./]")
 _LEAST_LIKENESS = 0.7
@@ -48,7 +49,7 @@ def _one_key_apart(word: str, other: str) -> bool:
     """Short words and those with digits are different names: `cpu` and `gpu`, `a100` and `h100`."""
     if not (word + other).isalpha() or max(len(word), len(other)) < _SHORTEST_SLIPPED_WORD:
         return False
-    same = len(commonprefix([word, other]))
+    same = len(list(takewhile(bool, map(eq, word, other))))
     word, other = word[same:], other[same:]
     swapped = word[1:2] + word[:1] + word[2:]
     return word[1:] == other[1:] or word[1:] == other or other in (swapped, other[:1] + word)
