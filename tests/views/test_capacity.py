@@ -21,3 +21,7 @@ def test_text_names_the_limit_and_the_queues_that_are_left_out(faulty):
     assert finished.status == 0
     assert "h100-nodes nvidia.com/gpu 8 12 its borrowingLimit" in " ".join(finished.out.split())
     assert "Left out as not-ready: ClusterQueue speech." in finished.out
+
+
+def test_queues_with_equal_tables_are_shown_once(sound):
+    assert "ClusterQueues speech and vision\n" in run_cli("capacity", cwd=sound).out

@@ -1,9 +1,14 @@
 """What each queue owns, and the most that one workload can get from it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from qlint.core.kinds import Kind
+from qlint.core.manifests import Ref
 from qlint.core.outcomes import Ceiling
 from qlint.core.unknown import Unknown
 from qlint.core.wording import listed
@@ -33,10 +38,22 @@ def render_capacity(analyses: "Sequence[Analysis]", form: str, style: Style) -> 
     lines = []
     for name, rows in clusters:
         where = f" in {name}" if len(clusters) > 1 else ""
-        for queue, own in groupby(rows, key=lambda row: row.queue):
-            lines += titled_table(queue.title + where, ceiling_table(list(own)), form, style)
+        for (_, table), queues in _alike(rows).items():
+            names = (queue.title.partition(" ")[2] for queue in queues)
+            kind = queues[0].kind.name + "s" * (len(queues) > 1)
+            title = f"{kind} {listed(names, most=len(queues) if style.detail == 'verbose' else 6)}{where}"
+            lines += titled_table(title, table, form, style)
     closing = [_MEANING if lines else "No ready queue has a quota or a limit.", *_left_out(analyses)]
     return "\n".join([*lines, *(line for text in closing for line in style.wrap(text))]) + "\n"
+
+
+def _alike(ceilings: Sequence[Ceiling]) -> dict[tuple[Kind, Table], list[Ref]]:
+    """Queues that were stamped from one template share a table."""
+    alike = defaultdict(list)
+    for queue, own in groupby(ceilings, key=lambda row: row.queue):
+        table = ceiling_table(list(own))
+        alike[queue.kind, replace(table, rows=tuple(table.rows))].append(queue)
+    return alike
 
 
 def limit_text(ceiling: Ceiling) -> str:

@@ -123,8 +123,10 @@ def _usage_lines(title: str, usage: Sequence[Usage], style: Style) -> list[str]:
             _bar(row),
         )
         for row in usage
-        if row.used or row.ceiling.most != 0
+        if row.used or row.ceiling.most not in (0, None)
     ]
+    if not any(row.used for row in usage):
+        return style.paragraph("  ", f"{title} is idle")
     return text_table(Table((title, "used", "own", "most", ""), rows, numbers=(1, 2, 3)), style)
 
 
