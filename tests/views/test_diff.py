@@ -77,7 +77,9 @@ def test_without_jobs_a_shrinking_queue_is_a_warning(repository, quota, share, w
     commit_all(repository)
     edit_file(repository / "platform/vision.yaml", "nominalQuota: 8", f"nominalQuota: {quota}")
 
-    findings = [each for each in run_json("diff", cwd=repository)["findings"] if each["rule"] == "queue-shrinks"]
+    findings = [
+        each for each in run_json("diff", cwd=repository)["findings"] if each["rule"] == "queue-shrinks"
+    ]
 
     message = f"ClusterQueue vision shrinks: it owns {quota} nvidia.com/gpu on h100-nodes instead of 8"
     assert [(each["severity"], each["message"], each["line"]) for each in findings] == [

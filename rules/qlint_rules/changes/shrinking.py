@@ -50,7 +50,9 @@ def queue_shrinks(change: Change, share: float) -> Iterator[Problem]:
         _, new, _ = losses[ref][0]
         yield Problem(
             f"{ref.title} shrinks: {listed((loss for _, _, loss in losses[ref]), most=4)}",
-            Mark(queue, (new and new.path) or ("metadata", "name"), "jobs that fitted before may not fit now"),
+            Mark(
+                queue, (new and new.path) or ("metadata", "name"), "jobs that fitted before may not fit now"
+            ),
             affects=sharing,
         )
 
