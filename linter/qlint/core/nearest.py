@@ -35,10 +35,13 @@ def is_misspelling(name: str, meant: str, candidates: Iterable[str] = ()) -> boo
 
 
 def _is_slip(name: str, meant: str) -> bool:
-    words, meant_words = (
-        [word for word in _SEPARATORS.split(text.lower()) if word not in _KIND_WORDS]
-        for text in (name, meant)
-    )
+    """A word such as `flavor` may be left out, or be the one that is misspelt."""
+    whole = [_SEPARATORS.split(text.lower()) for text in (name, meant)]
+    bare = [[word for word in words if word not in _KIND_WORDS] for words in whole]
+    return _differ_by_a_slip(*bare) or _differ_by_a_slip(*whole)
+
+
+def _differ_by_a_slip(words: list[str], meant_words: list[str]) -> bool:
     if "".join(words) == "".join(meant_words):
         return bool(words)
     differing = [pair for pair in zip(words, meant_words, strict=False) if pair[0] != pair[1]]
