@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.split.builders import cluster_queue, flavor
-from tests.support import commit_all, folder_with, run_cli
+from tests.support import commit_all, folder_with, run_cli, write_files
 
 VERSION_1 = (Path(__file__).parent / "stored/version-1.json").read_text()
 BROKEN = flavor() + cluster_queue(flavors=["cpus"])
@@ -75,3 +75,18 @@ def test_a_bad_baseline_ends_the_run(stored, message):
     assert finished.status == 2
     assert "accepted.json: " in finished.err
     assert message in finished.err
+
+
+def test_it_serves_from_another_working_directory():
+    with folder_with({"queues/all.yaml": BROKEN}):
+        run_cli("baseline", "--baseline", "accepted.json")
+
+        assert run_cli("check", "..", "--baseline", "../accepted.json", cwd="queues").status == 0
+
+
+def test_a_second_cluster_does_not_bring_back_the_findings_of_the_first():
+    with folder_with({"prod/queues.yaml": BROKEN}) as folder:
+        run_cli("baseline", *FLAGS)
+        write_files(folder, {"dev/queues.yaml": flavor() + cluster_queue()})
+
+        assert new_findings() == []

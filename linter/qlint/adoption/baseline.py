@@ -2,17 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
+from pathlib import PurePosixPath
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from qlint.core.atomic import write_atomically
 from qlint.core.errors import QlintError, refuse_newer_format
+from qlint.core.options import Options
 from qlint.read.decoding import decode
 from qlint.read.files import FileSource
 from qlint.report.findings import Finding
+from qlint.report.report import Report
 from qlint.rules.runner import Raised
 
 FORMAT_VERSION = 1
@@ -40,17 +44,44 @@ class _Stored(_Header):
     findings: list[_Entry]
 
 
-def without_baselined(raised: Sequence[Raised], source: FileSource, path: str) -> list[Raised]:
+class _Keys:
+    """Paths are kept relative to the baseline, so that it serves from any working directory."""
+
+    def __init__(self, path: str, options: Options) -> None:
+        self._folder = os.path.dirname(path) or "."
+        self.clusters_are_paths = not options.clusters
+
+    def of(self, finding: Finding) -> dict[str, Key]:
+        """By cluster."""
+        file = "" if finding.object else self._relative(finding.file)
+        key = Key(rule=finding.rule, object=finding.object or "", field=finding.field, file=file)
+        return {name: replace(key, cluster=self.cluster(name)) for name in finding.clusters or ("",)}
+
+    def cluster(self, name: str) -> str:
+        return self._relative(name) if name and self.clusters_are_paths else name
+
+    def _relative(self, path: str) -> str:
+        return os.path.relpath(path, self._folder).replace(os.sep, "/")
+
+
+def without_baselined(
+    raised: Sequence[Raised], source: FileSource, path: str, options: Options
+) -> list[Raised]:
     """A finding that is accepted in one cluster is still new in another."""
-    allowed = read_baseline(source, path)
+    allowed, keys = read_baseline(source, path), _Keys(path, options)
 
     def is_new(key: Key) -> bool:
-        allowed[key] -= 1
-        return allowed[key] < 0
+        # A second cluster renames the first after a folder within it.
+        around = PurePosixPath(key.cluster).parents if keys.clusters_are_paths else ()
+        for entry in (key, *(replace(key, cluster=str(folder)) for folder in around)):
+            if allowed[entry] > 0:
+                allowed[entry] -= 1
+                return False
+        return True
 
     kept = []
     for each in raised:
-        new = {key.cluster for key in _keys_of(each.finding, path) if is_new(key)}
+        new = {cluster for cluster, key in keys.of(each.finding).items() if is_new(key)}
         if narrowed := each.narrowed([one for one in each.occurrences if one.cluster in new]):
             kept.append(narrowed)
     return kept
@@ -74,31 +105,17 @@ def read_baseline(source: FileSource, path: str) -> Counter[Key]:
     return counts
 
 
-def write_baseline(
-    path: str, findings: Iterable[Finding], source: FileSource, only_clusters: Collection[str] = ()
-) -> None:
-    """A run on `only_clusters` keeps what the file says about the others."""
-    counts = Counter(key for finding in findings for key in _keys_of(finding, path))
-    if only_clusters and source.kind(path):
+def write_baseline(path: str, report: Report, source: FileSource, options: Options) -> None:
+    """A run on some clusters keeps what the file says about the others."""
+    keys = _Keys(path, options)
+    counts = Counter(key for finding in report.findings for key in keys.of(finding).values())
+    if options.only_clusters and source.kind(path):
+        judged = {keys.cluster(cluster.name) for cluster in report.clusters}
         earlier = read_baseline(source, path)
-        counts |= Counter({key: count for key, count in earlier.items() if key.cluster not in only_clusters})
+        counts |= Counter({key: count for key, count in earlier.items() if key.cluster not in judged})
     entries = [_Entry(**msgspec.structs.asdict(key), count=count) for key, count in sorted(counts.items())]
     # One entry a line, so that two branches' changes merge.
     lines = b",".join(
         b"\n    " + msgspec.json.format(msgspec.json.encode(each), indent=0) for each in entries
     )
     write_atomically(path, b'{\n  "version": %d,\n  "findings": [%b\n  ]\n}\n' % (FORMAT_VERSION, lines))
-
-
-def _keys_of(finding: Finding, path: str) -> list[Key]:
-    file = "" if finding.object else os.path.relpath(finding.file, os.path.dirname(path) or ".")
-    return [
-        Key(
-            rule=finding.rule,
-            cluster=cluster,
-            object=finding.object or "",
-            field=finding.field,
-            file=file.replace(os.sep, "/"),
-        )
-        for cluster in finding.clusters or ("",)
-    ]

@@ -39,5 +39,5 @@ def sift(
         return Sifted(kept, suppressed)
     from qlint.adoption.baseline import without_baselined
 
-    new = without_baselined(kept, source, options.baseline)
+    new = without_baselined(kept, source, options.baseline, options)
     return Sifted(new, suppressed, len(kept) - len(new))

@@ -26,8 +26,7 @@ def command(paths: tuple[str, ...], **flags: Any) -> int:
         complain(*report.failures, "the run was incomplete, so no baseline was written")
         return 2
     path = options.baseline or DEFAULT_PATH
-    judged = [cluster.name for cluster in report.clusters] if options.only_clusters else ()
-    write_baseline(path, report.findings, request.source, judged)
+    write_baseline(path, report, request.source, options)
     click.echo(f"Wrote {counted(len(report.findings), 'finding')} to {path}.")
     if options.baseline is None:
         click.echo(f'To use it, pass --baseline {path}, or put baseline = "{path}" in qlint.toml.')
