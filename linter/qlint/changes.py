@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -44,26 +45,21 @@ class Change:
 
 
 def pair_up(before: Sequence[Analysis], after: Sequence[Analysis]) -> list[Change]:
-    """By name. A cluster whose root moved is known by the objects that it keeps."""
+    """By name. A cluster whose name changed is known by the objects and files that it keeps."""
     names = {analysis.cluster.name for analysis in after}
     earlier = {analysis.cluster.name: analysis for analysis in before}
-    unmatched = [analysis for analysis in before if analysis.cluster.name not in names]
-    changes = []
-    for new in after:
-        old = earlier.get(new.cluster.name) or _take_most_alike(new, unmatched)
-        changes.append(Change(old or _emptied(new), new))
-    return changes + [Change(old, _emptied(old)) for old in unmatched]
+    gone = {old: _traits(old) for old in before if old.cluster.name not in names}
+    fresh = {new: _traits(new) for new in after if gone and new.cluster.name not in earlier}
+    for old, new in sorted(product(gone, fresh), key=lambda pair: -len(gone[pair[0]] & fresh[pair[1]])):
+        if old in gone and new.cluster.name not in earlier and not gone[old].isdisjoint(fresh[new]):
+            earlier[new.cluster.name] = old
+            del gone[old]
+    changes = [Change(earlier.get(new.cluster.name) or _emptied(new), new) for new in after]
+    return changes + [Change(old, _emptied(old)) for old in gone]
 
 
-def _take_most_alike(new: Analysis, candidates: list[Analysis]) -> Analysis | None:
-    def shared(old: Analysis) -> int:
-        return sum(new.graph.is_declared(manifest.ref) for manifest in old.cluster.manifests)
-
-    best = max(candidates, key=shared, default=None)
-    if best is None or not shared(best):
-        return None
-    candidates.remove(best)
-    return best
+def _traits(analysis: Analysis) -> set[Ref | str]:
+    return {trait for each in analysis.cluster.manifests for trait in (each.ref, each.origin.file)}
 
 
 def _emptied(analysis: Analysis) -> Analysis:

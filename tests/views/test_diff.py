@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from tests.support import commit_all, edit_file, git, run_cli, run_json
+from tests.split.builders import cluster_queue, flavor, job, queues
+from tests.support import commit_all, diff_text, edit_file, git, run_cli, run_json
 
 
 def rules_of(diff):
@@ -150,3 +151,21 @@ def test_a_shallow_clone_is_told_what_to_fetch(repository, tmp_path):
 
     assert finished.status == 2
     assert "git fetch --unshallow" in finished.err
+
+
+def test_a_second_cluster_does_not_make_the_faults_of_the_first_new():
+    before = {"prod/queues.yaml": queues(), "prod/job.yaml": job(cpu=9)}
+
+    comparison = diff_text(before, {"dev/queues.yaml": queues()}, scope="auto")
+
+    assert {row.cluster for row in comparison.verdicts} == {"dev"}
+    assert not [each for each in comparison.run.report.findings if each.severity == "error"]
+
+
+def test_a_queue_that_one_cluster_loses_is_missing_there_though_another_keeps_it():
+    before = {"prod/queues.yaml": queues(), "prod/job.yaml": job(), "dev/queues.yaml": queues()}
+
+    comparison = diff_text(before, {"prod/queues.yaml": flavor() + cluster_queue()}, scope="auto")
+
+    errors = [each for each in comparison.run.report.findings if each.severity == "error"]
+    assert [(each.rule, each.file) for each in errors] == [("queue-missing", "prod/job.yaml")]

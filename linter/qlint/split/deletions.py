@@ -23,18 +23,23 @@ class _AfterDeleting(Struct, frozen=True):
     def doubt_all(self, kind: Kind, namespace: str = "") -> str | None:
         return self.coverage.doubt_all(kind, namespace)
 
-    def dispute(self, kind: Kind) -> str | None:
-        return self.coverage.dispute(kind)
+    def dispute(self, kind: Kind, namespace: str = "") -> str | None:
+        return self.coverage.dispute(kind, namespace)
 
 
 def with_deletions(clusters: Sequence[Cluster], inputs: Inputs, earlier: Sequence[Cluster]) -> list[Cluster]:
     """`clusters`, each sure of the absence of what its own objects had beside them in `earlier`."""
     present = {manifest.ref for cluster in clusters for manifest in cluster.manifests}
+    moved = {ref for ref, _ in _written(clusters) - _written(earlier)}
+    namesakes = {cluster.name: cluster for cluster in clusters}
     # An object in a file that no longer parses or renders is not deleted.
     unread = tuple(skipped.path for skipped in inputs.skipped)
     losses = []
     for old in earlier:
-        gone = [each for each in old.manifests if each.ref not in present]
+        # A cluster that keeps its name can lose an object that the others still have.
+        new = namesakes.get(old.name)
+        kept = moved.union(manifest.ref for manifest in new.manifests) if new else present
+        gone = [each for each in old.manifests if each.ref not in kept]
         if deleted := {each.ref for each in gone if not each.origin.file.startswith(unread)}:
             losses.append(({manifest.origin.file for manifest in old.manifests}, deleted))
 
@@ -46,3 +51,7 @@ def with_deletions(clusters: Sequence[Cluster], inputs: Inputs, earlier: Sequenc
         return replace(cluster, coverage=_AfterDeleting(cluster.coverage, deleted))
 
     return list(map(informed, clusters)) if losses else list(clusters)
+
+
+def _written(clusters: Sequence[Cluster]) -> set[tuple[Ref, str]]:
+    return {(manifest.ref, manifest.origin.file) for cluster in clusters for manifest in cluster.manifests}
