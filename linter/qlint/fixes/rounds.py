@@ -1,5 +1,6 @@
 """Apply fixes in memory, a round at a time, until no more can be applied."""
 
+import gc
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -77,6 +78,7 @@ def mend(request: Request, *, unsafe: bool) -> Mended:
             batch = batch[: len(batch) // 2]  # Each works alone, and some do not together.
         if not batch:
             break
+        gc.collect()  # The command line switches the collector off, and each round leaves whole analyses.
     rewrites = {file: Rewrite(source.read(file), new) for file, new in sorted(files.items())}
     return Mended(rewrites, applied, attach_fixes(current), budget.ran_short or bool(batch))
 

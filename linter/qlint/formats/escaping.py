@@ -9,11 +9,14 @@ _UNPRINTABLE = re.compile(
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#@:]")
 
 
+def escaped(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def printable(text: str) -> str:
     """On one line, with nothing that a terminal, an XML parser or a CI runner would obey."""
-    shown = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
     # GitHub's runner takes `##[` for a command anywhere in a line.
-    return shown.replace("##[", "## [")
+    return escaped(text).replace("##[", "## [")
 
 
 def markdown_text(text: str) -> str:

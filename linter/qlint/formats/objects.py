@@ -12,7 +12,7 @@ from qlint.core.fields import map_at
 from qlint.core.kinds import HELM_VALUES
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest
 from qlint.core.wording import counted
-from qlint.formats.escaping import printable
+from qlint.formats.escaping import escaped, printable
 from qlint.formats.json import document
 from qlint.formats.terminal import Style
 
@@ -58,7 +58,8 @@ def _yaml(manifests: Sequence[Manifest]) -> str:
     for manifest in manifests:
         stream.write(f"---\n# {printable(manifest.origin.file)}:{manifest.origin.line}\n")
         writer.dump(_with_namespace(manifest), stream)
-    return stream.getvalue()
+    # Only a string in double quotes can hold such a character, and there its escape means the same.
+    return "\n".join(map(escaped, stream.getvalue().split("\n")))
 
 
 def render_cluster_files(clusters: Sequence[Cluster], form: str, style: Style) -> str:
