@@ -108,16 +108,15 @@ def read_clusters(request: Request) -> tuple[Inputs, list[Cluster]]:
     for named in configured_clusters(options) if options.clusters else (None,):
         inputs = read_paths(request, named.paths if named else options.paths, named)
         parts.append(inputs)
-        if inputs.documents:
+        context_paths = (*options.context, *(named.context if named else ()))
+        context = read_paths(request, context_paths, named, is_context=True) if context_paths else Inputs()
+        if inputs.documents or context.documents:
             from qlint.split.clusters import split
 
-            context_paths = (*options.context, *(named.context if named else ()))
-            context = (
-                read_paths(request, context_paths, named, is_context=True) if context_paths else Inputs()
-            )
             clusters += split(inputs, context, options, named)
     inputs = _joined(parts)
     if not options.clusters:
+        clusters = _second_guessed(clusters, request) if clusters else []
         clusters = chosen(clusters, options.only_clusters, must_exist=not request.is_past)
     if request.earlier:
         from qlint.split.deletions import with_deletions
@@ -158,6 +157,22 @@ def read_paths(
         settings=named.settings if named else None,
         is_context=is_context,
     )
+
+
+def _second_guessed(clusters: Sequence[Cluster], request: Request) -> list[Cluster]:
+    """Clusters that qlint found by itself may go on outside the paths, or share their jobs with rivals."""
+    from qlint.split.clusters import split
+    from qlint.split.surroundings import Surroundings
+
+    def clusters_in(paths: Sequence[str]) -> list[Cluster]:
+        return split(read_paths(request, paths, None), Inputs(), replace(request.options, paths=tuple(paths)))
+
+    clusters = list(map(Surroundings(request.source, request.options, clusters_in).informed, clusters))
+    if not any(cluster.disputed for cluster in clusters):
+        return clusters
+    from qlint.rivals import with_doomed_jobs_moved
+
+    return with_doomed_jobs_moved(clusters)
 
 
 def _as_scripts_send(cluster: Cluster) -> Cluster:

@@ -72,7 +72,7 @@ def test_these_are_all_the_errors_and_warnings(name):
         (corpus.SAMPLES, "RayJob", "", ["admitted"]),
         (corpus.SAMPLES, "JobSet", "", ["unknown"] * 2),
         (corpus.TOOLKIT, "ClusterQueue", "tas-queues.yaml", ["ready"]),
-        (corpus.TOOLKIT, "Job", "", ["unknown"] * 3 + ["unmanaged"]),
+        (corpus.TOOLKIT, "Job", "", ["admitted"] * 3 + ["unmanaged"]),
         (corpus.TOOLKIT, "JobSet", "", ["unknown"] * 4),
         (corpus.WORKFLOWS, "ClusterQueue", "", ["ready"]),
     ],

@@ -38,27 +38,26 @@ def places_of_shortfalls(copy):
 
 
 @pytest.mark.parametrize(
-    ("name", "file", "severity"),
+    ("name", "file"),
     [
-        (corpus.CI_INFRA, "**/worker-*/03-queues.yaml", "error"),
-        (corpus.DEMO, "**/que-team-a.yaml", "error"),
-        (corpus.HEADLAMP, "**/clusterqueue-team-a.yaml", "error"),
-        (corpus.INFRA, "**/stone-prod-p01/*/cluster-queue.yaml", "error"),
-        (corpus.SAMPLES, "batch/kueue-intro/cluster-queue.yaml", "error"),
-        (corpus.SAMPLES, "batch/kueue-cohort/cq-team-a.yaml", "error"),
-        (corpus.TOOLKIT, "**/tas-queues.yaml", "error"),
-        (corpus.WORKFLOWS, "**/default-clusterqueue.yaml", "error"),
-        # Its flavors' names are placeholders, and one of them may be filled in with the wrong name.
-        (corpus.GPUAAS, "**/02-cluster-queues.yaml", "warning"),
+        (corpus.CI_INFRA, "**/worker-*/03-queues.yaml"),
+        (corpus.DEMO, "**/que-team-a.yaml"),
+        (corpus.HEADLAMP, "**/clusterqueue-team-a.yaml"),
+        (corpus.INFRA, "**/stone-prod-p01/*/cluster-queue.yaml"),
+        (corpus.SAMPLES, "batch/kueue-intro/cluster-queue.yaml"),
+        (corpus.SAMPLES, "batch/kueue-cohort/cq-team-a.yaml"),
+        (corpus.TOOLKIT, "**/tas-queues.yaml"),
+        (corpus.WORKFLOWS, "**/default-clusterqueue.yaml"),
+        (corpus.GPUAAS, "**/02-cluster-queues.yaml"),
     ],
 )
-def test_a_misspelt_flavor(tmp_path, name, file, severity):
+def test_a_misspelt_flavor(tmp_path, name, file):
     report, place = plant(
         tmp_path, name, file, FIRST_FLAVOR, lambda flavor: re.sub(r'("?)$', r"s\1", flavor, count=1)
     )
     missing = [each for each in report.findings if each.rule == "flavor-missing"]
 
-    assert (*place, severity) in [(each.file, each.line, each.severity) for each in missing]
+    assert (*place, "error") in [(each.file, each.line, each.severity) for each in missing]
 
 
 def test_a_misspelt_flavor_in_a_chart(tmp_path):
@@ -75,6 +74,7 @@ def test_a_misspelt_flavor_in_a_chart(tmp_path):
     [
         (corpus.SAMPLES, "batch/kueue-intro/cluster-queue.yaml", "cpu"),
         (corpus.SAMPLES, "ai-ml/mix-*/workloads/cluster-queue.yaml", "nvidia.com/gpu"),
+        (corpus.TOOLKIT, "**/tas-queues.yaml", "nvidia.com/gpu"),
     ],
 )
 def test_a_quota_below_a_job(tmp_path, name, file, resource):

@@ -1,6 +1,6 @@
 """The objects that belong together, and how much of the real cluster they are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -41,3 +41,5 @@ class Cluster(Struct, frozen=True, eq=False):
     """Each context object that was left out, with the repository's own definition of it."""
     script_faults: Sequence[Cause] = ()
     """What the CodeFlare SDK finds wrong when it looks at this cluster, before it sends anything."""
+    disputed: Mapping[Ref, str] = {}
+    """What its objects name and other clusters define in different ways, with the reason for the doubt."""

@@ -54,3 +54,6 @@ BORROWED_QUEUES = 50_000
 """Cohort members that a project's clusters may borrow from each other. Each is solved again there."""
 KUEUE_NEAREST_NAMES = 50
 """For how many missing objects of one kind the nearest name is looked up. Each is compared with all."""
+
+OBJECTS_TRIED_IN_RIVALS = 20_000
+"""Solved in all, to learn whether each cluster that a job may be meant for blocks it."""

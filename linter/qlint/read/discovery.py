@@ -42,8 +42,9 @@ def discover(
     paths: Sequence[str],
     exclude: Sequence[str] = (),
     configured: Exclusions | None = None,
+    without: Sequence[str] = (),
 ) -> Found:
-    """A path that is named is read even if it is hidden, ignored or excluded."""
+    """A path that is named is read even if it is hidden, ignored or excluded. `without` are paths."""
     found = Found()
     exclusions = [Exclusions(".", tuple(exclude)), *filter(None, [configured])]
     for path in map(shown, paths):
@@ -51,7 +52,9 @@ def discover(
         if kind is None:
             raise QlintError(f"{path}: no such file or folder")
         if kind == "folder":
-            _walk(source, path, [p for each in exclusions if (p := _excluding(each, path))], found)
+            overriding = [p for each in exclusions if (p := _excluding(each, path))]
+            below = (os.path.relpath(each, path).replace(os.sep, "/") for each in without)
+            _walk(source, path, overriding, {_prefix(path) + each for each in below}, found)
         else:
             found.files[path] = True
     return found
@@ -68,10 +71,12 @@ def _excluding(exclusions: Exclusions, top: str) -> _Patterns | None:
     return None if prefix and spec.match_file(prefix) else _Patterns(spec, len(_prefix(top)), prefix)
 
 
-def _walk(source: FileSource, top: str, overriding: list[_Patterns], found: Found) -> None:
+def _walk(source: FileSource, top: str, overriding: list[_Patterns], without: set[str], found: Found) -> None:
     pending: list[tuple[str, list[_Patterns] | None]] = [(top, _inherited(source, top))]
     while pending:
         path, ignores = pending.pop()
+        if path in without:
+            continue
         if ignores is None:
             found.files.setdefault(path, False)
             continue
@@ -88,7 +93,7 @@ def _walk(source: FileSource, top: str, overriding: list[_Patterns], found: Foun
         patterns_here = overriding + ignores
         for name in sorted(entries, reverse=True):
             child, kind = prefix + name, entries[name]
-            if name == ".git" or (name.startswith(_LICENCES) and _is_licence(name, kind)):
+            if marks_a_project(name, kind):
                 found.projects.add(path)
             if kind == "link" and source.kind(child) == "folder":
                 continue
@@ -101,6 +106,10 @@ def _walk(source: FileSource, top: str, overriding: list[_Patterns], found: Foun
 
 def _prefix(folder: str) -> str:
     return "" if folder == "." else folder.rstrip("/") + "/"
+
+
+def marks_a_project(name: str, kind: str) -> bool:
+    return name == ".git" or (name.startswith(_LICENCES) and _is_licence(name, kind))
 
 
 def _is_licence(name: str, kind: str) -> bool:

@@ -52,7 +52,7 @@ class Assembly:
             skipped=skipped,
             runtime_objects=self._runtime_objects,
         )
-        return Cluster(group.name, manifests, self._settings, coverage, overridden)
+        return Cluster(group.name, manifests, self._settings, coverage, overridden, disputed=group.left_out)
 
     def _settle_copies(self, members: dict[Manifest, Place]) -> dict[Ref, str]:
         """Files may repeat a Namespace, or give two jobs one name. Returns what had to be left out."""

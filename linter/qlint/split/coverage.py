@@ -98,7 +98,15 @@ class InputCoverage:
             # A cohort needs no object. One member alone suggests that the others are kept elsewhere.
             return self._cohort_sizes[ref] > 1 or bool(self._held[kinds.COHORT])
         held = self._held[ref.kind].get(ref.namespace)
-        return held is not None and self._reach.covers(ref, held)
+        if held is not None and self._reach.covers(ref, held):
+            return True
+        return bool(ref.namespace) and self._is_slip_in_any_namespace(ref)
+
+    def _is_slip_in_any_namespace(self, ref: Ref) -> bool:
+        """Where one side names no namespace, a name that no namespace has is still a misspelling."""
+        held = self._held[ref.kind]
+        namespaces = list(held) if ref.namespace == UNSET_NAMESPACE else [UNSET_NAMESPACE]
+        return is_slip(ref, [manifest for namespace in namespaces for manifest in held.get(namespace, ())])
 
     def _made_at_run_time(self, ref: Ref) -> str | None:
         if not any(declares(declared, ref) for declared in self._runtime_objects):
@@ -125,7 +133,8 @@ class InputCoverage:
     def _placeholder_doubt(self, ref: Ref) -> str | None:
         """A placeholder, or a missing namespace, on either side may make two names one."""
         if has_placeholder(ref.name):
-            return unfilled(ref.name).reason
+            held = self._held[ref.kind].get(ref.namespace, ())
+            return None if self._scope == "auto" and is_slip(ref, held) else unfilled(ref.name).reason
         disputed = [key for key in self._left_out if key.kind == ref.kind]
         if has_placeholder(ref.namespace):
             others = [manifest.ref for held in self._held[ref.kind].values() for manifest in held]

@@ -10,7 +10,7 @@ from qlint.core.kinds import Kind
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.split.definitions import ANY, NAMESPACE_POLICIES, QUEUE_SUPPORT, SETTINGS
 from qlint.split.parts import Part
-from qlint.split.places import Place, are_namesakes, outwards
+from qlint.split.places import Place, are_namesakes, is_sample, outwards
 from qlint.split.references import parent_of
 
 _BUILT_IN_QUEUE = Ref(kinds.QUEUE, "default")
@@ -99,7 +99,14 @@ def _is_open(seeker: Part, part: Part, heading: Ref) -> bool:
     # Every Volcano has this queue. A sample that redefines it for its own jobs does so for no others.
     if heading == _BUILT_IN_QUEUE and heading in part.names:
         return False
+    if heading.kind in QUEUE_SUPPORT and _is_whole_sample(part, seeker):
+        return False
     return part.marks.isdisjoint(seeker.marks)
+
+
+def _is_whole_sample(part: Part, seeker: Part) -> bool:
+    """Its flavors are for its own queues."""
+    return part.has_queues and is_sample(part.place, seeker.place)
 
 
 def _headings(key: Ref) -> list[Ref]:
@@ -111,9 +118,10 @@ def _headings(key: Ref) -> list[Ref]:
 
 
 def _most_alike(seeker: Part, parts: list[Part]) -> list[Part]:
-    """Of equally near parts, those whose paths share the most words with the seeker's."""
+    """Of equally near parts, those whose paths share the most words with the seeker's. Samples come last."""
     if len(parts) == 1:
         return parts
     scores = [len(seeker.words & part.words) for part in parts]
     best = max(scores)
-    return [part for part, score in zip(parts, scores, strict=True) if score == best]
+    alike = [part for part, score in zip(parts, scores, strict=True) if score == best]
+    return [part for part in alike if not is_sample(part.place, seeker.place)] or alike

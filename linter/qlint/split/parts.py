@@ -17,7 +17,7 @@ from qlint.split.definitions import (
     key_of,
     marks_a_cluster,
 )
-from qlint.split.places import Place, around, is_rendered, outwards, words_of
+from qlint.split.places import Place, around, is_rendered, outwards, sample_folders, words_of
 from qlint.split.references import named_by
 
 Leaves = Mapping[Place, Sequence[Manifest]]
@@ -99,7 +99,7 @@ class Rivalries:
         }
 
     def _installations(self) -> Iterable[Place]:
-        """Folders with Kueue's settings and flavors of their own, where there are other flavors too."""
+        """Folders with flavors of their own beside others, if they are samples or have Kueue's settings."""
         flavors = {
             leaf
             for key, definers in self._definers.items()
@@ -111,6 +111,8 @@ class Rivalries:
             folder = next(folder for folder in outwards(settings[:-1]) if folder in flavors_in)
             if flavors_in[folder] < len(flavors):
                 yield folder
+        samples = {folder for leaf in flavors for folder in sample_folders(leaf)}
+        yield from (folder for folder in samples if flavors_in[folder] < len(flavors))
 
 
 def _is_contested(key: Ref, definers: Mapping[Place, Manifest]) -> bool:

@@ -19,6 +19,10 @@ _COMMON_WORDS = frozenset(
     {"base", "cluster", "clusters", "config", "job", "jobs", "json", "k8s", "kueue", "manifests"}
     | {"overlays", "queue", "queues", "volcano", "yaml", "yml"}
 )
+_SAMPLE_WORDS = frozenset(
+    {"example", "examples", "sample", "samples", "template", "tmpl", "tpl", "tutorial", "tutorials"}
+    | {"docs", "fixture", "fixtures", "testdata"}
+)
 
 
 def place_of(path: str) -> Place:
@@ -71,3 +75,17 @@ def are_namesakes(one: Place, other: Place) -> bool:
     """Whether two paths share a word after they have parted, as `apps/prod` and `platform/prod` do."""
     parted = len(around((one, other))) + 1
     return not words_of(one[parted:]).isdisjoint(words_of(other[parted:]))
+
+
+def is_sample(place: Place, seen_from: Place) -> bool:
+    """Whether its path says that it is for show, and the path of the other does not."""
+    parted = len(around((place, seen_from)))
+    return _says_sample(place[parted:]) and not _says_sample(seen_from[parted:])
+
+
+def sample_folders(leaf: Place) -> list[Place]:
+    return [leaf[: depth + 1] for depth in range(len(leaf) - 1) if _says_sample(leaf[depth : depth + 1])]
+
+
+def _says_sample(place: Place) -> bool:
+    return not _SAMPLE_WORDS.isdisjoint(words_of(place))

@@ -8,6 +8,7 @@ from qlint.core import kinds
 from qlint.core.kinds import Kind
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.nearest import is_misspelling
+from qlint.core.unknown import PLACEHOLDER
 from qlint.split.definitions import is_distinctive
 from qlint.split.places import Place, around, contains
 from qlint.split.references import named_by
@@ -16,6 +17,7 @@ _PROVIDED_BY_PLATFORMS = frozenset(
     {kinds.PRIORITY_CLASS, kinds.RUNTIME_CLASS, kinds.CLUSTER_ROLE, kinds.CLUSTER_TRAINING_RUNTIME}
 )
 """Every distribution brings some of these, so a repository's own are never all of them."""
+_ANY_WORD = "word"
 _OPENSHIFT_AI_QUEUE = Ref(kinds.CLUSTER_QUEUE, "default")
 
 
@@ -67,4 +69,9 @@ class Reach:
 
 
 def is_slip(ref: Ref, held: Sequence[Manifest]) -> bool:
-    return any(is_misspelling(ref.name, manifest.ref.name) for manifest in held)
+    """A placeholder counts as a word, if both names have the same ones."""
+    name, placeholders = PLACEHOLDER.sub(_ANY_WORD, ref.name), PLACEHOLDER.findall(ref.name)
+    alike = (each.ref.name for each in held if PLACEHOLDER.findall(each.ref.name) == placeholders)
+    return any(
+        other != ref.name and is_misspelling(name, PLACEHOLDER.sub(_ANY_WORD, other)) for other in alike
+    )

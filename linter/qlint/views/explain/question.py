@@ -45,12 +45,18 @@ def with_question(clusters: Sequence[Cluster], question: Question, namespace: st
     queues = {each.ref for cluster in clusters for each in cluster.manifests if each.ref.kind in _QUEUE_KINDS}
     if namespace:
         queues = {ref for ref in queues if ref.namespace in ("", namespace)}
-    wanted = look_up(question.queue, queues)
+    wanted = _meant(question.queue, queues, has_namespace=bool(namespace))
     asked = []
     for cluster in clusters:
         if queue := next((each.ref for each in cluster.manifests if each.ref in wanted), None):
             asked.append(_ask(cluster, queue, question))
     return asked
+
+
+def _meant(name: str, queues: set[Ref], *, has_namespace: bool) -> set[Ref]:
+    """LocalQueues often bear their ClusterQueue's name. A namespace chooses between the two."""
+    exact = {ref for ref in queues if ref.name == name and bool(ref.namespace) == has_namespace}
+    return look_up(name, exact or queues)
 
 
 def _ask(cluster: Cluster, queue: Ref, question: Question) -> Cluster:
