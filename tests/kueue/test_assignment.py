@@ -162,5 +162,5 @@ def test_the_graph_leads_from_a_flavor_to_the_workloads_that_may_get_it():
     analysis = solved(*objects)
     east, west = (analysis.kueue.model.flavors[name].manifest.ref for name in ("east", "west"))
 
-    assert [ref.name for ref in analysis.graph.sources(east, "flavor")] == ["main", "Workload/job/set-0"]
-    assert [ref.name for ref in analysis.graph.sources(west, "flavor")] == ["main"]
+    assert [ref.name for ref in analysis.graph.network.pred[east]] == ["main", "Workload/job/set-0"]
+    assert [ref.name for ref in analysis.graph.network.pred[west]] == ["main"]

@@ -68,13 +68,14 @@ class Model(Struct, frozen=True, kw_only=True, eq=False):
                 yield from self._workload_edges(workload)
 
     def _workload_edges(self, workload: Workload) -> list[Edge]:
-        targets = [local.manifest.ref for local in self.queues_for(workload)] or [local_queue_ref(workload)]
+        local_queues = self.queues_for(workload)[: limits.NAMESAKES]
+        targets = [local.manifest.ref for local in local_queues] or [local_queue_ref(workload)]
         return [Edge(owner.ref, target, "queue") for target in targets for owner in workload.owners]
 
     def pod_set_edges(self) -> Iterator[Edge]:
         """From each workload to its pod sets, and from those to the flavors that they may get."""
         for workload in self.workloads:
-            local_queues = self.queues_for(workload)[: limits.NAMESAKES]
+            local_queues = self.queues_for(workload)
             queue = self.cluster_queues.get(local_queues[0].cluster_queue) if len(local_queues) == 1 else None
             if queue is None:
                 continue

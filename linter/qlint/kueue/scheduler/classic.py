@@ -15,6 +15,12 @@ class ClassicSearch:
         self._policies = eviction.policies
         self._reclaims = self._policies.reclaim != "Never" and eviction.preemptor.member.parent is not None
         self._entitled = self._entitlements() if self._reclaims else {}
+        self._may_stay = self._reclaims and self._may_stay_within_quota()
+        by_priority = self._may_stay or self._policies.while_borrowing != "Never"
+        self._borrowers = {
+            True: self._borrowing_queues(True),
+            False: self._borrowing_queues(False) if by_priority else set(),
+        }
 
     def run(self) -> list[Victim]:
         eviction = self._eviction
@@ -42,14 +48,12 @@ class ClassicSearch:
 
     def _attempts(self) -> list[bool]:
         """Whether the preemptor may end up borrowing, for each attempt in turn."""
-        if not self._reclaims:
+        if not self._may_stay:
             return [True]
         eviction = self._eviction
         accounts = eviction.preemptor.member.accounts
         forbidden = self._policies.while_borrowing == "Never"
         if forbidden and any(accounts[pair].usage >= accounts[pair].subtree for pair in eviction.contended):
-            return [True]
-        if not self._may_stay_within_quota():
             return [True]
         if next(self._elsewhere(entitled=True), None):
             return [True, False]
@@ -61,7 +65,8 @@ class ClassicSearch:
         """If not, an attempt without borrowing fails whoever is evicted, and can be left out."""
         eviction = self._eviction
         return all(
-            one.usage + amount <= one.subtree + eviction.occupancy.evictable_at_home(eviction.preemptor, one)
+            (excess := one.usage + amount - one.subtree) <= 0
+            or excess <= eviction.occupancy.evictable_at_home(eviction.preemptor, one)
             for one, amount in eviction.charges.items()
         )
 
@@ -89,18 +94,31 @@ class ClassicSearch:
 
     def _elsewhere(self, entitled: bool) -> Iterator[Contender]:
         """Those of other queues whose branch is over its quota, all the way up to the common cohort."""
-        if entitled not in self._entitled.values():
+        if not (queues := self._borrowers[entitled]):
             return
         eviction, home = self._eviction, self._eviction.preemptor.member
-        # Usage only falls during a search, so a queue that is passed over once stays passed over.
-        passed = {home}
         for other in eviction.occupancy.evictable(home.root, eviction.preemptor, self._policies.reclaim):
-            member = other.member
-            if member in passed or other.pairs.isdisjoint(eviction.contended):
-                continue
-            while member not in self._entitled and member.parent and member.exceeds_quota(eviction.contended):
-                member = member.parent
-            if self._entitled.get(member) is entitled:
-                yield other
-            else:
-                passed.add(other.member)
+            if other.member in queues and not other.pairs.isdisjoint(eviction.contended):
+                # The victims so far may have brought the branch back within its quota.
+                member = other.member
+                while (
+                    member.parent
+                    and member not in self._entitled
+                    and member.exceeds_quota(eviction.contended)
+                ):
+                    member = member.parent
+                if member in self._entitled:
+                    yield other
+
+    def _borrowing_queues(self, entitled: bool) -> set[Member]:
+        """Before anybody is removed. Usage only falls during a search, so no other comes to borrow."""
+        home, contended = self._eviction.preemptor.member, self._eviction.contended
+        cohorts = [cohort for cohort, holds in self._entitled.items() if holds is entitled]
+        found: set[Member] = set()
+        for cohort in cohorts:
+            accounts = [cohort.accounts[pair] for pair in contended if pair in cohort.accounts]
+            over = {one.member for account in accounts for one in account.children if one.usage > one.subtree}
+            over.discard(home)
+            cohorts += [member for member in over if member.children and member not in self._entitled]
+            found |= over
+        return {member for member in found if not member.children}
