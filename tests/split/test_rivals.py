@@ -62,3 +62,14 @@ def test_a_slip_beside_equal_placeholders(name, errors):
     text = flavor("${GPU}-spot") + cluster_queue(flavors=[name])
 
     assert errors_of(check_text(text, scope="auto")) == [("flavor-missing", "manifests.yaml")] * errors
+
+
+def test_a_slip_for_a_name_that_rivals_define():
+    files = {
+        "flavors.yaml": flavor(),
+        "small.yaml": cluster_queue(quota=2),
+        "large.yaml": cluster_queue(quota=8),
+        "local.yaml": local_queue(target="taem"),
+    }
+
+    assert errors_of(check_text(files, scope="auto")) == [("cluster-queue-missing", "local.yaml")]

@@ -8,7 +8,7 @@ from operator import eq
 _SEPARATORS = re.compile(r"[-_./]")
 _LEAST_LIKENESS = 0.7
 _KIND_WORDS = frozenset({"flavor", "queue", "cq", "lq", "check", "topology"})
-_SHORTEST_SLIPPED_WORD = 4
+_SHORTEST_SLIPPED_WORD = 3
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:
@@ -49,10 +49,12 @@ def _differ_by_a_slip(words: list[str], meant_words: list[str]) -> bool:
 
 
 def _one_key_apart(word: str, other: str) -> bool:
-    """Short words and those with digits are different names: `cpu` and `gpu`, `a100` and `h100`."""
-    if not (word + other).isalpha() or max(len(word), len(other)) < _SHORTEST_SLIPPED_WORD:
+    """`cpu` and `gpu` are different names, as are words with digits, such as `a100` and `h100`."""
+    length = max(len(word), len(other))
+    if not (word + other).isalpha() or length < _SHORTEST_SLIPPED_WORD:
         return False
     same = len(list(takewhile(bool, map(eq, word, other))))
     word, other = word[same:], other[same:]
     swapped = word[1:2] + word[:1] + word[2:]
-    return word[1:] == other[1:] or word[1:] == other or other in (swapped, other[:1] + word)
+    replaced = word[1:] == other[1:] and length > _SHORTEST_SLIPPED_WORD
+    return replaced or word[1:] == other or other in (swapped, other[:1] + word)

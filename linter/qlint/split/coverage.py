@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from qlint.core import kinds
 from qlint.core.inputs import Skipped
@@ -98,15 +99,15 @@ class InputCoverage:
             # A cohort needs no object. One member alone suggests that the others are kept elsewhere.
             return self._cohort_sizes[ref] > 1 or bool(self._held[kinds.COHORT])
         held = self._held[ref.kind].get(ref.namespace)
-        if held is not None and self._reach.covers(ref, held):
-            return True
-        return bool(ref.namespace) and self._is_slip_in_any_namespace(ref)
+        return (held is not None and self._reach.covers(ref, held)) or self._is_slip(ref)
 
-    def _is_slip_in_any_namespace(self, ref: Ref) -> bool:
-        """Where one side names no namespace, a name that no namespace has is still a misspelling."""
+    def _is_slip(self, ref: Ref) -> bool:
+        """Of any name that it could reach: in an unknown namespace too, and among those in dispute."""
         held = self._held[ref.kind]
-        namespaces = list(held) if ref.namespace == UNSET_NAMESPACE else [UNSET_NAMESPACE]
-        return is_slip(ref, [manifest for namespace in namespaces for manifest in held.get(namespace, ())])
+        namespaces = set(held) if ref.namespace == UNSET_NAMESPACE else {ref.namespace, UNSET_NAMESPACE}
+        named = (manifest.ref for namespace in namespaces for manifest in held.get(namespace, ()))
+        disputed = (key for key in self._left_out if key.kind == ref.kind and key.namespace == ref.namespace)
+        return is_slip(ref, chain(named, disputed))
 
     def _made_at_run_time(self, ref: Ref) -> str | None:
         if not any(declares(declared, ref) for declared in self._runtime_objects):
@@ -126,15 +127,14 @@ class InputCoverage:
         nearest = max(unread, key=lambda each: len(around((origin, place_of(each.path)))))
         # A template at the other end of the repository is no excuse for a plain slip of the keys.
         far_off = not contains(origin[:-1], place_of(nearest.path)) and not any(each.names for each in unread)
-        if far_off and is_slip(ref, self._held[ref.kind].get(ref.namespace, ())):
+        if far_off and self._is_slip(ref):
             return None
         return _unread(ref.title, nearest)
 
     def _placeholder_doubt(self, ref: Ref) -> str | None:
         """A placeholder, or a missing namespace, on either side may make two names one."""
         if has_placeholder(ref.name):
-            held = self._held[ref.kind].get(ref.namespace, ())
-            return None if self._scope == "auto" and is_slip(ref, held) else unfilled(ref.name).reason
+            return None if self._scope == "auto" and self._is_slip(ref) else unfilled(ref.name).reason
         disputed = [key for key in self._left_out if key.kind == ref.kind]
         if has_placeholder(ref.namespace):
             others = [manifest.ref for held in self._held[ref.kind].values() for manifest in held]

@@ -1,7 +1,7 @@
 """Whether the inputs plainly hold the objects among which a missing one would be."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from qlint.core import kinds
@@ -32,16 +32,14 @@ class Reach:
     def covers(self, ref: Ref, held: Sequence[Manifest]) -> bool:
         """`held` are the objects of the same kind and namespace. There is at least one."""
         if ref.kind in _PROVIDED_BY_PLATFORMS or ref == _OPENSHIFT_AI_QUEUE:
-            return is_slip(ref, held)
+            return False
         if is_distinctive(ref.namespace):
             return True
         if (ref.kind, ref.namespace) not in self._reaches:
             self._reaches[ref.kind, ref.namespace] = self._reach_of(held)
         reaches = self._reaches[ref.kind, ref.namespace]
         namers = self._namers.get(ref, ())
-        if all(any(contains(reach, folder) for reach in reaches) for folder in namers):
-            return True
-        return is_slip(ref, held)
+        return all(any(contains(reach, folder) for reach in reaches) for folder in namers)
 
     def origin_of(self, ref: Ref) -> Place:
         """The folder around all that name it."""
@@ -68,10 +66,10 @@ class Reach:
         return list({around([folder, *named]) if named else folder[:-1] for folder, named in users.items()})
 
 
-def is_slip(ref: Ref, held: Sequence[Manifest]) -> bool:
+def is_slip(ref: Ref, held: Iterable[Ref]) -> bool:
     """A placeholder counts as a word, if both names have the same ones."""
     name, placeholders = PLACEHOLDER.sub(_ANY_WORD, ref.name), PLACEHOLDER.findall(ref.name)
-    alike = (each.ref.name for each in held if PLACEHOLDER.findall(each.ref.name) == placeholders)
+    alike = (each.name for each in held if PLACEHOLDER.findall(each.name) == placeholders)
     return any(
         other != ref.name and is_misspelling(name, PLACEHOLDER.sub(_ANY_WORD, other)) for other in alike
     )
