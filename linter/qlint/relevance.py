@@ -53,6 +53,7 @@ _SIGNS = {
         | (?:schedulerName|scheduler-name|batchScheduler|chart)"?:\s*["']?volcano\b""",
     b"scheduling": rb"""scheduling\.k8s\.io/(?:v1alpha|v1beta|group-name) | schedulingGroup\b
         | \bscheduling"?:[\s{"]*+schedulingPolicy""",
+    b"scheduling.k8s.io/v1": rb"""\bkind"?:\s*["']?(?:Workload|PodGroup|CompositePodGroup)\b""",
     b"workloadRef": rb"workloadRef[\s\S]{0,200}?\bpodGroup\b",
     b"codeflare": rb"workload\.codeflare\.dev/",
     b"vc-": rb"vc-(?:scheduler|webhook-manager|controller-manager)\b",

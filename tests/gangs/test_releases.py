@@ -187,3 +187,22 @@ def test_in_1_36_an_indexed_job_is_a_gang_by_its_shape():
     text = own_gang("completions: 4, completionMode: Indexed")
 
     assert Judged(text, GROUP_1_36, kubernetes_version="1.36", **WITH_JOBS).verdicts("train") == ["admitted"]
+
+
+@pytest.mark.parametrize("scope", ["auto", "complete"])
+@pytest.mark.parametrize("kind", ["Workload", "PodGroup", "CompositePodGroup"])
+def test_the_version_of_priority_classes_serves_no_gangs(kind, scope):
+    judged = Judged(manifest("scheduling.k8s.io/v1", kind, "ring", GANG), scope=scope)
+
+    assert judged.verdicts("ring") == ["rejected"]
+    assert judged.told == [("api-version-unserved", "error")]
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("A.b", "accepted"), ("..a", "accepted"), ("a/b", "rejected"), ("..", "rejected")]
+)
+def test_a_controller_is_named_by_a_path_segment(name, verdict):
+    spec = f'controllerRef: {{kind: Job, name: "{name}"}}, podGroupTemplates: [{{name: ring, {GANG}}}]'
+    judged = Judged(manifest("scheduling.k8s.io/v1beta1", "Workload", "plan", spec))
+
+    assert judged.verdicts("plan") == [verdict]

@@ -67,6 +67,8 @@ def accepted(schema):
 
 
 def value_differences(ours, theirs):
+    if theirs.get("format") == "int32" and ours.get("type") == "integer":
+        theirs = {"minimum": -(2**31), "maximum": 2**31 - 1} | theirs
     if ours.get("type") != upstream_type(theirs):
         yield "type"
     if set(ours.get("enum", ())) != set(theirs.get("enum", ())):
