@@ -8,6 +8,7 @@ from qlint_rules.volcano._examples import (
     GATE,
     SHARED_QUEUE,
     TENANT_QUEUE,
+    deployment,
     job,
     program,
     queue,
@@ -154,3 +155,12 @@ def test_parts_of_the_file_that_do_not_work(plugin, end):
 
 def test_nothing_is_said_of_a_configuration_that_the_inputs_do_not_show():
     assert findings(NESTED + queue("serving", "deserved: {cpu: 4}"), scope="auto") == []
+
+
+def test_controllers_that_ignore_owners_make_no_gang():
+    three_of_two = deployment(own='scheduling.volcano.sh/group-min-member: "3"')
+    text = program("vc-controller-manager", GATE, "--inherit-owner-annotations=false") + three_of_two
+
+    assert verdicts(three_of_two) == {"serve": "blocked"}
+    assert verdicts(text)["serve"] == "admitted"
+    assert "--inherit-owner-annotations=false" in only("volcano-min-member-ignored", text).message

@@ -269,3 +269,31 @@ def test_under_proportion_guarantees_come_out_of_the_nodes():
     )
 
     assert only_error(text).message.endswith("Queue serving leaves default only 2 of the 8 of the Nodes")
+
+
+@pytest.mark.parametrize("replicas", [{}, {"replicas": 0}])
+def test_a_job_without_replicas_never_starts(replicas):
+    text = job_of({"name": "worker", "template": template({"cpu": 1}), **replicas})
+
+    error = only_error(text)
+
+    assert verdicts(text) == {"train": "blocked"}
+    assert error.rule == "volcano-gang-too-few-pods"
+    assert error.message.endswith("; task worker has no replicas")
+    assert fixes_of(error) == ["raise replicas to 1"]
+
+
+@pytest.mark.parametrize("simulate", [False, True])
+@pytest.mark.parametrize(
+    ("least", "verdict", "severity", "fate"),
+    [(1, "blocked", "error", "never starts"), (0, "admitted", "warning", "starts without some of its Pods")],
+)
+def test_a_missing_class_stops_a_job_only_if_it_needs_those_pods(least, verdict, severity, fate, simulate):
+    extra = task("extra", minAvailable=least, template=template({"cpu": 1}, priorityClassName="urgent"))
+    text = job_of(task(), extra)
+
+    finding = only("volcano-priority-class-missing", text)
+
+    assert verdicts(text, simulate=simulate) == {"train": verdict}
+    assert finding.severity == severity
+    assert finding.message == f"Job lab/train {fate}: PriorityClass urgent does not exist"

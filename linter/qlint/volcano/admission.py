@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.unknown import Count, Unknown
-from qlint.volcano.amounts import exceeds, is_counted
+from qlint.volcano.amounts import exceeds, is_compared
 from qlint.volcano.causes import (
     CapabilityAboveAncestor,
     ChildrenExceedParent,
@@ -100,7 +100,7 @@ class QueueAdmission:
         for excess in self._queue_shares[parent.ref].plus(queue).excesses(parent, unset=0):
             if isinstance(excess, Unknown):
                 yield excess
-            elif is_counted(excess[1]) or excess[1] == "pods":
+            elif is_compared(excess[1]):
                 yield self._overflow(queue, parent, *excess)
                 break
 
@@ -157,9 +157,7 @@ def _standing(queue: Queue, above: _Standing | None) -> _Standing:
     if queue.ref == ROOT:
         return _Standing(0, {})
     depth, capped_by = above or (0, {})
-    own = {name: queue for name, amount in queue.capability.items() if amount != 0 and is_counted(name)}
-    if queue.capability.get("pods", 0) != 0:
-        own["pods"] = queue
+    own = {name: queue for name, amount in queue.capability.items() if amount != 0 and is_compared(name)}
     return _Standing(depth + 1, {**capped_by, **own} if own else capped_by)
 
 

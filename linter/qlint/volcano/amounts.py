@@ -22,6 +22,11 @@ def is_counted(resource: str) -> bool:
     )
 
 
+def is_compared(resource: str) -> bool:
+    """Whether the Queue webhook holds a child to its parent in it, even if it limits no Pod."""
+    return is_counted(resource.removeprefix("limits.") if "/" in resource else resource) or resource == "pods"
+
+
 def as_scheduled(resource: str, amount: int) -> int:
     return round_up(amount, ONE if resource == "memory" else MILLI)
 

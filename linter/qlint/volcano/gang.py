@@ -63,6 +63,8 @@ class Gang(Struct, frozen=True, kw_only=True, eq=False):
     """What stops it, or may, whatever the room."""
     lost: tuple[Cause | Unknown, ...] = ()
     """Why Pods that would join it are not stored."""
+    remarks: tuple[Cause, ...] = ()
+    """Why Pods that it can start without are refused. They are not among `members`."""
     open_amounts: Mapping[str, Unknown] = {}
     """The resources of which it may ask more than its numbers say."""
 
@@ -70,6 +72,11 @@ class Gang(Struct, frozen=True, kw_only=True, eq=False):
     def needed(self) -> int:
         """With no minimum, any one Pod is enough."""
         return max(self.minimum, 1)
+
+    @property
+    def counts(self) -> list[int]:
+        """All the Pods of each of `members`."""
+        return [members.count for members in self.members]
 
     def asks(self, counts: Sequence[int]) -> dict[str, int]:
         """For so many Pods of each of `members`."""

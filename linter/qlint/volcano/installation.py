@@ -61,6 +61,8 @@ class Installation(Struct, frozen=True, kw_only=True):
     admission_depth: Count
     controller_depth: Count
     protects_root: bool
+    reads_owners: bool
+    """Whether the PodGroup controller looks at the annotations of a Pod's owner."""
     scheduler_names: tuple[str, ...]
     config: SchedulerConfig
     config_file: ConfigFile | None
@@ -136,7 +138,7 @@ def _install(
     config = stock if file is None else file.written if file.loads else BUILT_IN
     if settings.volcano_plugin:
         config = config.with_queue_plugin(settings.volcano_plugin)
-    admission = components.get("admission")
+    admission, controllers = components.get("admission"), components.get("controllers")
     names = components["scheduler"].flags.get("scheduler-name", ()) if "scheduler" in components else ()
     nested = ("max-namespacequeue-depth", settings.volcano_namespace_queue_depth)
     return Installation(
@@ -148,6 +150,7 @@ def _install(
         admission_depth=depth("admission", *nested),
         controller_depth=depth("controllers", *nested),
         protects_root=not (admission and admission.is_off("enable-root-queue-protection")),
+        reads_owners=not (controllers and controllers.is_off("inherit-owner-annotations")),
         scheduler_names=tuple(flag.value for flag in names) or ("volcano",),
         config=config,
         config_file=file,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from qlint.core import kinds
 from qlint.core.outcomes import Cause, Outcome
 from qlint.core.unknown import Unknown, same_text
@@ -56,7 +58,8 @@ class Scheduler:
         if not elsewhere and not weigh(obstacles).failed:
             obstacles += self._allocation_faults(gang, queue, room)
         ruling = weigh((*entry.faults, *gang.holds, *obstacles, *self._unsettled(gang, room)))
-        return ruling.outcome(gang.manifest, "unmanaged" if elsewhere else "admitted", "blocked")
+        outcome = ruling.outcome(gang.manifest, "unmanaged" if elsewhere else "admitted", "blocked")
+        return replace(outcome, causes=(*outcome.causes, *gang.remarks)) if gang.remarks else outcome
 
     def halts(self, queue: Queue) -> bool:
         """Whether a PodGroup in this queue makes the `capacity` plugin give up on every queue."""
@@ -92,8 +95,7 @@ class Scheduler:
     def _allocation_faults(self, gang: Gang, queue: Queue, room: Room) -> Iterator[Fault]:
         present = [members.count for members in gang.members]
         if not gang.is_whole(present):
-            if gang.minimum or gang.form == "pod-group":
-                yield from gang.lost or [self._too_few(gang, present)]
+            yield from gang.lost or [self._too_few(gang, present)]
             return
         placeable = self.placeable(gang)
         if not gang.is_whole(placeable):

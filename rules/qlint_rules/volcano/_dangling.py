@@ -48,6 +48,7 @@ class Danglers(Generic[CauseT]):
             meant = spell(found, user.ref) if found else None
             edits = tuple(SetValue(cause.subject, cause.path, meant) for cause in causes)
             absent = "is not in the inputs" if first.doubt else "does not exist"
+            stopped = any(self._analysis.verdict(each) != "admitted" for each in affected)
             yield Problem(
                 f"{fate(self._analysis, user)}: {named(first, user)} {absent}{did_you_mean(meant)}",
                 Mark(first.subject, first.path, f"no such {target.kind.name}"),
@@ -56,6 +57,7 @@ class Danglers(Generic[CauseT]):
                 ],
                 affects=affected,
                 doubt=first.doubt,
+                severity=None if stopped else "warning",
                 proposals=partial(
                     iter, [Proposal(f"use {meant}", edits, slip and not first.doubt)] if meant else []
                 ),

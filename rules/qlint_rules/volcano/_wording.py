@@ -12,7 +12,12 @@ from qlint.volcano.installation import ConfigFile
 from qlint.volcano.queues import Bound, Queue, bound_path
 
 PROGRAMS = {"admission": "admission service", "controllers": "controller manager", "scheduler": "scheduler"}
-_FATES = {"rejected": "is refused", "not-ready": "is not ready", "blocked": "never starts"}
+_FATES = {
+    "rejected": "is refused",
+    "not-ready": "is not ready",
+    "blocked": "never starts",
+    "admitted": "starts without some of its Pods",
+}
 _LONGEST_CHAIN = 20
 
 

@@ -147,6 +147,12 @@ def min_member_ignored(analysis: Analysis) -> Iterator[Problem]:
                 Mark(owner, path, "not read here", "key"),
                 proposals=partial(iter, moves),
             )
+        elif own not in ("", "1") and not analysis.volcano.model.installation.reads_owners:
+            message = (
+                f"{owner.ref.title} is no gang: Volcano's controller manager runs with "
+                "--inherit-owner-annotations=false, so it ignores group-min-member"
+            )
+            yield Problem(message, Mark(owner, gang.minimum_path, "counts as 1"))
         elif own and not own.isdecimal() and not has_placeholder(own):
             message = f"{owner.ref.title} is no gang: its group-min-member '{own}' is not a whole number"
             yield Problem(message, Mark(owner, gang.minimum_path, "counts as 1"))

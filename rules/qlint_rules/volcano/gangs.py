@@ -54,6 +54,9 @@ def too_few_pods(analysis: Analysis) -> Iterator[Problem]:
 
 
 def _absentees(gang: Gang) -> Iterator[Mark]:
+    for members in gang.members:
+        if not members.count and gang.form in ("job", "cron-job"):
+            yield Mark(members.source, members.count_path, f"task {members.role} has no replicas")
     for members in gang.late:
         if members.count_path == ONE_BY_ONE:
             yield Mark(members.source, ONE_BY_ONE, "a StatefulSet makes its Pods one by one")
@@ -117,7 +120,7 @@ def _stored(analysis: Analysis, kind: kinds.Kind) -> list[Ref]:
     summary="The Pods of a Volcano workload name a PriorityClass that does not exist.",
     why="""\
 The workload is stored and enqueued, but the API server refuses each of its Pods. It never starts, and keeps
-its `minResources` reserved in the queue.""",
+its `minResources` reserved in the queue. Where the gang can start without those Pods, this is a warning.""",
     failing=_URGENT + job("priorityClassName: urgnet"),
     passing=_URGENT + job("priorityClassName: urgent"),
 )

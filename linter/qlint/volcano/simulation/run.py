@@ -106,7 +106,7 @@ class _Run:
         if holding is None:
             return stopped or self._stopped[gang]
         if holding.runs:
-            outcome = Outcome(gang.manifest, "admitted")
+            outcome = Outcome(gang.manifest, "admitted", gang.remarks)
         elif stopped:
             return replace(stopped, verdict="blocked") if stopped.verdict == "rejected" else stopped
         else:

@@ -9,9 +9,10 @@ from qlint.core import kinds
 from qlint.core.documents import KeyPath
 from qlint.core.fields import text_at
 from qlint.core.manifests import Manifest, Ref
+from qlint.core.outcomes import Cause
 from qlint.core.unknown import Count, Unknown, has_placeholder, unfilled
 from qlint.kube.pods import PodTemplate, parse_template
-from qlint.kube.priorities import NO_PRIORITY, Priority, PriorityClasses
+from qlint.kube.priorities import NO_PRIORITY, PriorityClasses
 from qlint.kube.requests import pod_requests
 from qlint.store.objects import Store
 from qlint.store.pod_admission import PodAdmission
@@ -72,6 +73,7 @@ class Draft:
         self.minimum = 1 if isinstance(minimum, Unknown) else minimum
         self._written_minimum = minimum
         self._counts: list[Count] = []
+        self._refused: dict[Members, Sequence[Cause]] = {}
         self._around = around
 
     def add(
@@ -88,6 +90,8 @@ class Draft:
     ) -> Members:
         """`class_path` is where the Pods' priority class is named, if not in their template."""
         requests = self._around.requests(source, template)
+        class_path = class_path or (*template.path, "spec", "priorityClassName")
+        priority = self._around.priorities.resolve(text_at(source.data, *class_path))
         self._counts.append(count)
         self.open_amounts |= unknown_among(requests)
         for number in (count, self._written_minimum):
@@ -100,9 +104,11 @@ class Draft:
             template=template,
             source=source,
             count_path=count_path,
-            priority=self._pod_priority(source, class_path or (*template.path, "spec", "priorityClassName")),
+            priority=priority or NO_PRIORITY,
             preemptable=_is_preemptable(source, template),
         )
+        if priority is None:
+            self._refused[members] = _class_faults(source, class_path, self._around.store)
         if has_placeholder(scheduler) and not self._around.is_volcano(scheduler):
             self.holds.append(unfilled(scheduler))
         elif not self._around.is_volcano(scheduler):
@@ -121,7 +127,7 @@ class Draft:
         role_minimums: Mapping[str, Count] | None = None,
     ) -> Gang:
         priorities = self._around.priorities
-        return Gang(
+        gang = Gang(
             manifest=self.manifest,
             form=form,
             named_queue=queue,
@@ -138,20 +144,31 @@ class Draft:
             lost=tuple(self.lost),
             open_amounts=self.open_amounts,
         )
+        return _without_refused(gang, self._refused) if self._refused else gang
 
     def _binding(self, role_minimums: Mapping[str, Count]) -> dict[str, int]:
         known = {role: least for role, least in role_minimums.items() if isinstance(least, int)}
         return known if len(known) == len(role_minimums) and sum(known.values()) <= self.minimum else {}
 
-    def _pod_priority(self, source: Manifest, path: KeyPath) -> Priority:
-        name = text_at(source.data, *path)
-        if priority := self._around.priorities.resolve(name):
-            return priority
-        store, ref = self._around.store, Ref(kinds.PRIORITY_CLASS, name)
-        self.holds += store.refusals_of(ref) or [
-            PriorityClassMissing(subject=source, path=path, target=ref, doubt=store.doubt(ref))
-        ]
-        return NO_PRIORITY
+
+def _class_faults(source: Manifest, path: KeyPath, store: Store) -> Sequence[Cause]:
+    ref = Ref(kinds.PRIORITY_CLASS, text_at(source.data, *path))
+    missing = PriorityClassMissing(subject=source, path=path, target=ref, doubt=store.doubt(ref))
+    return store.refusals_of(ref) or [missing]
+
+
+def _without_refused(gang: Gang, refused: Mapping[Members, Sequence[Cause]]) -> Gang:
+    """Pods that the API server refuses stop the gang only if it needs them."""
+    causes = tuple(dict.fromkeys(cause for each in refused.values() for cause in each))
+    rest = replace(
+        gang,
+        members=[each for each in gang.members if each not in refused],
+        late=[each for each in gang.late if each not in refused],
+        remarks=causes,
+    )
+    if rest.is_whole(rest.counts) and not any(cause.doubt for cause in causes):
+        return rest
+    return replace(gang, holds=(*causes, *gang.holds))
 
 
 def _open_headcount(minimum: Count, counts: Sequence[Count]) -> list[Unknown]:

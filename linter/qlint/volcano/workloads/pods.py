@@ -66,7 +66,7 @@ def pod_group_gang(
 
 def implied_gang(owner: Manifest, around: Surroundings) -> Gang:
     """The queue is read from the Pod, and the minimum from its owner."""
-    draft = Draft(owner, _min_member(owner), around)
+    draft = Draft(owner, _min_member(owner) if around.installation.reads_owners else 1, around)
     members = _add_pods(draft, owner)
     return draft.finish(
         "pods",
