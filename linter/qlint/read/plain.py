@@ -22,6 +22,7 @@ _EMBEDDED_NAME = re.compile(
     rb"""\bmetadata\b[\s\S]{0,400}?(?<![\w./-])name["']?[ \t]*+[:=][ \t]*+["']?([^\s"',]*+)"""
 )
 _LITERAL_NAME = re.compile(rb"[a-z0-9][a-z0-9-]*\}?")
+_YTT = re.compile(rb"^#@ ?(?:load\(|overlay/|data/values)|: +#@ ", re.MULTILINE)
 _NO_CONTENT = (errno.ENOENT, errno.ELOOP, errno.EINVAL, errno.ENXIO)
 
 
@@ -37,11 +38,9 @@ def read_plain(shelf: Shelf, path: str, *, named: bool = False) -> Harvest:
         return Harvest([], [OverLimit(Span(path), _TOO_LARGE)], [Skipped(path, _TOO_LARGE)])
     parsed = shelf.parsed(path)
     harvest = Harvest([document for document in parsed.documents if is_object(document)])
-    if b"ENC[" in content and any("sops" in document.data for document in parsed.documents):
+    if reason := _why_not_final(content, parsed):
         is_listed = shelf.concerns_queues(path)
-        return Harvest(
-            skipped=[Skipped(path, "encrypted with SOPS", shelf.kinds_named(path))] if is_listed else []
-        )
+        return Harvest(skipped=[Skipped(path, reason, shelf.kinds_named(path))] if is_listed else [])
     if parsed.failure or parsed.is_template:
         unread = as_utf8(content).split(b"\n", parsed.unread_from - 1)[-1]
         if (kinds := relevance.kinds_named(unread)) != frozenset() or shelf.concerns_queues(path):
@@ -72,6 +71,15 @@ def read_supporting(shelf: Shelf, path: str, kinds: frozenset[str]) -> Harvest:
 def is_object(document: Document) -> bool:
     kind, api_version = document.data.get("kind"), document.data.get("apiVersion")
     return type(kind) is str and type(api_version) is str and bool(kind and api_version)
+
+
+def _why_not_final(content: bytes, parsed: Parsed) -> str | None:
+    """Some files parse, though another tool has yet to turn them into manifests."""
+    if b"ENC[" in content and any("sops" in document.data for document in parsed.documents):
+        return "encrypted with SOPS"
+    return (
+        "a ytt template, which qlint does not render" if b"#@" in content and _YTT.search(content) else None
+    )
 
 
 def _why_unread(parsed: Parsed) -> str:

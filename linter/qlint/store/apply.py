@@ -20,6 +20,7 @@ from qlint.store.objects import Store, Webhook
 from qlint.store.pod_admission import PodAdmission
 from qlint.store.refusals import invalid_value
 from qlint.store.schema import kind_schema
+from qlint.store.unfinished import excused
 from qlint_schemas.catalog import kinds_of
 
 _MAY_BE_NEWER = "its operator may be newer than the release that qlint knows"
@@ -77,6 +78,9 @@ class _ApiServer:
         if unknown is None and _in_doubt(refusals):
             for hook in self._webhooks:
                 refusals += tuple(hook.validate(manifest, store))
+        if refusals and store.settings.scope != "complete":
+            refusals, unfinished = excused(refusals)
+            unknown = unfinished if unknown is None else unknown
         if refusals:
             store.refuse(manifest, refusals)
         if not _in_doubt(refusals):
