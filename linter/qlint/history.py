@@ -50,7 +50,14 @@ def at_revision(request: Request, revision: str) -> Request:
     # Before the first commit, HEAD stands for nothing at all.
     files = None if revision == "HEAD" and not has_commits() else GitRevision(revision)
     options = replace(request.options, baseline=None)
+    if files:
+        clusters = tuple(replace(each, paths=_as_they_were(each.paths, files)) for each in options.clusters)
+        options = replace(options, paths=_as_they_were(options.paths, files), clusters=clusters)
     return replace(request, source=_Earlier(files, request), options=options, is_past=True)
+
+
+def _as_they_were(paths: tuple[str, ...], revision: GitRevision) -> tuple[str, ...]:
+    return tuple(map(revision.former_path, paths))
 
 
 def against_head(request: Request) -> Request:

@@ -169,3 +169,18 @@ def test_a_queue_that_one_cluster_loses_is_missing_there_though_another_keeps_it
 
     errors = [each for each in comparison.run.report.findings if each.severity == "error"]
     assert [(each.rule, each.file) for each in errors] == [("queue-missing", "prod/job.yaml")]
+
+
+def test_a_named_folder_is_followed_to_where_it_was(faulty):
+    commit_all(faulty)
+    (faulty / "moved").mkdir()
+    git(
+        "mv",
+        *(each.name for each in faulty.iterdir() if each.name not in (".git", "moved")),
+        "moved",
+        cwd=faulty,
+    )
+
+    diff = run_json("diff", "--base", "HEAD", "moved", cwd=faulty)
+
+    assert (diff["findings"], diff["changes"]) == ([], [])

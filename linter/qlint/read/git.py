@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from qlint.core.errors import QlintError
-from qlint.read.files import STDIN, EntryKind
+from qlint.read.files import STDIN, EntryKind, is_within
 from qlint.read.git_blobs import BlobReader, offline_environment
 from qlint.read.work_tree import WorkTree
 
@@ -116,8 +116,21 @@ class GitRevision(_GitFiles):
         found = _git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}")
         if found.returncode:
             raise QlintError(_unknown_revision(revision, folder))
-        rows = _listing(folder, "ls-tree", "-r", "--full-tree", "-z", found.stdout.decode().strip())
+        self._folder, self._tree = folder, found.stdout.decode().strip()
+        rows = _listing(folder, "ls-tree", "-r", "--full-tree", "-z", self._tree)
         super().__init__(top, ((mode, blob, path) for (mode, _, blob), path in rows))
+
+    def former_path(self, path: str) -> str:
+        """Where a file or folder lay at this revision, if git's index shows it moved since."""
+        if self.kind(path) is not None or not (inner := self._inner(path)):
+            return path
+        renames = ("diff-index", "--cached", "-M", "--diff-filter=R", "--name-status", "-z", self._tree)
+        fields = os.fsdecode(_git(self._folder, *renames).stdout).split("\0")
+        for old, new in zip(fields[1::3], fields[2::3], strict=False):
+            below = new.removeprefix(inner)
+            if is_within(new, inner) and f"/{old}".endswith(below):
+                return os.path.relpath(self._top + f"/{old}".removesuffix(below))
+        return path
 
 
 def has_commits(folder: str = ".") -> bool:
