@@ -233,6 +233,6 @@ def _run_rules(
 
 
 def _summary_of(analysis: "Analysis") -> ClusterSummary:
-    files = {manifest.origin.file for manifest in analysis.cluster.manifests}
+    files = {each.origin.file for each in analysis.cluster.manifests if each.borrowed or not each.context}
     assumptions = (line for solution in analysis.solutions for line in solution.assumptions)
     return ClusterSummary(analysis.cluster.name, tuple(sorted(files)), tuple(assumptions))

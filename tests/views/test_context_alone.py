@@ -1,6 +1,6 @@
 """Questions about a cluster of which there is only a dump."""
 
-from tests.split.builders import cluster_queue, flavor, local_queue
+from tests.split.builders import cluster_queue, flavor, job, local_queue
 from tests.support import folder_with, run_cli, run_json
 
 FILES = {"live.yaml": flavor() + cluster_queue() + local_queue("team"), "work/notes.txt": "Nothing yet."}
@@ -31,3 +31,8 @@ def test_a_missing_context_is_told_though_there_is_nothing_to_check():
         finished = run_cli("check", "--context", "gone.yaml", cwd="work")
 
     assert (finished.status, finished.err) == (2, "qlint: gone.yaml: no such file or folder\n")
+
+
+def test_the_summary_does_not_count_the_dump_as_checked():
+    with folder_with(FILES | {"work/job.yaml": job(queue="team")}):
+        assert "Checked 1 object in 1 file: 1 admitted." in run_cli("check", *DUMP, cwd="work").out

@@ -23,7 +23,7 @@ def command(paths: tuple[str, ...], **flags: Any) -> int:
     \b
     kubectl get -A -o yaml > live.yaml namespaces,priorityclasses,\\
     resourceflavors,clusterqueues,localqueues,cohorts,admissionchecks,\\
-    workloadpriorityclasses,workloads.kueue.x-k8s.io
+    topologies,workloadpriorityclasses,workloads.kueue.x-k8s.io
     qlint simulate job.yaml --context live.yaml
 
     For Volcano, dump queues, namespacequeues and podgroups.scheduling.volcano.sh.

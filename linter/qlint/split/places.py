@@ -21,7 +21,7 @@ _COMMON_WORDS = frozenset(
 )
 _SAMPLE_WORDS = frozenset(
     {"example", "examples", "sample", "samples", "template", "tmpl", "tpl", "tutorial", "tutorials"}
-    | {"docs", "fixture", "fixtures", "testdata"}
+    | {"fixture", "fixtures", "testdata"}
 )
 
 
