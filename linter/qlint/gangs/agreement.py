@@ -9,10 +9,11 @@ from qlint.core.manifests import Ref
 from qlint.core.unknown import Answer, Unknown, has_placeholder
 from qlint.gangs.causes import NotSettled, PodsDisagree, PriorityDiffers, Question, TreeTooDeep
 from qlint.gangs.groups import Group
-from qlint.gangs.members import DEFAULT_SCHEDULER, Member
+from qlint.gangs.members import Member
 from qlint.gangs.model import Model
 from qlint.gangs.status import Status, stopped_by
 from qlint.gangs.validation import PARENT
+from qlint.kube.pods import DEFAULT_SCHEDULER
 from qlint.kube.priorities import PriorityClasses
 from qlint_schemas.releases.kubernetes import DEEPEST_TREE
 

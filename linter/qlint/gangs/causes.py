@@ -51,8 +51,6 @@ class AdmittedTooSmall(Cause, frozen=True, kw_only=True, cache_hash=True):
 class Suspended(Cause, frozen=True, kw_only=True, cache_hash=True):
     """A deliberate hold: the subject is suspended, or is scaled to nothing."""
 
-    member: Member
-
 
 class ClassMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
     """The controller is stored, but each Pod that it makes is refused."""

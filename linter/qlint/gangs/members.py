@@ -10,9 +10,8 @@ from qlint.core.fields import count_or, flag_at, map_at, maps_at, text_at
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.unknown import Answer, Count, Unknown
 from qlint.kube.controllers import TEMPLATE_PATHS, PodCount, pods_at_once
-from qlint.kube.pods import PodTemplate, job_pod_count, parse_template
+from qlint.kube.pods import DEFAULT_SCHEDULER, PodTemplate, job_pod_count, parse_template
 
-DEFAULT_SCHEDULER = "default-scheduler"
 _JOB_SET = kinds.Kind("jobset.x-k8s.io", "JobSet")
 
 

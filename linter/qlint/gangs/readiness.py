@@ -58,9 +58,7 @@ class Readiness:
         written = present + sum(amount or 0 for amount, _ in shares)
         if members and not written and group.parent is None:
             idle = members[0]
-            return Standing(
-                group, 0, stopped_by(Suspended(subject=idle.manifest, path=idle.pods_path, member=idle))
-            )
+            return Standing(group, 0, stopped_by(Suspended(subject=idle.manifest, path=idle.pods_path)))
         doubts = [member.more_to_come for member in members]
         doubts += [self._store.doubt_all(each.manifest.ref.kind, group.ref.namespace) for each in members]
         if not members and not self._model.installation.complete:

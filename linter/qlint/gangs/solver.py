@@ -13,7 +13,7 @@ from qlint.core.unknown import has_placeholder
 from qlint.gangs.agreement import Agreement, rank_camps
 from qlint.gangs.causes import OtherScheduler, ParentCycle, PodsDisagree, TemplateMissing
 from qlint.gangs.groups import Group
-from qlint.gangs.members import DEFAULT_SCHEDULER, Member
+from qlint.gangs.members import Member
 from qlint.gangs.model import Model
 from qlint.gangs.readiness import Readiness, Standing
 from qlint.gangs.references import References
@@ -22,6 +22,7 @@ from qlint.gangs.supply import Supply, supply_of
 from qlint.gangs.validation import PARENT
 from qlint.graph import Graph
 from qlint.kube.nodes import Node, parse_node
+from qlint.kube.pods import DEFAULT_SCHEDULER
 from qlint.kube.priorities import PriorityClasses
 
 _VOLCANO = "volcano"

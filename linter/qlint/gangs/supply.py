@@ -82,7 +82,7 @@ def _class_missing(member: Member, store: Store, classes: PriorityClasses) -> St
 def _suspension(member: Member) -> Status:
     if isinstance(member.suspended, Unknown):
         return Status("unknown", reason=member.suspended.reason)
-    return stopped_by(Suspended(subject=member.manifest, path=("spec", "suspend"), member=member))
+    return stopped_by(Suspended(subject=member.manifest, path=("spec", "suspend")))
 
 
 def _bypass(member: Member, group: Group) -> Status | None:

@@ -18,6 +18,8 @@ TEMPLATE_PATHS: dict[kinds.Kind, KeyPath] = {
     kinds.STATEFUL_SET: ("spec", "template"),
     kinds.DAEMON_SET: ("spec", "template"),
 }
+ONE_BY_ONE: KeyPath = ("spec", "podManagementPolicy")
+"""What counts the Pods of a StatefulSet that makes each only once the last is ready."""
 
 
 class PodCount(Struct, frozen=True):
@@ -40,5 +42,5 @@ def pods_at_once(manifest: Manifest) -> PodCount:
     replicas = count_or(1, manifest.spec, "replicas")
     in_order = text_at(manifest.spec, "podManagementPolicy", default="OrderedReady") == "OrderedReady"
     if kind == kinds.STATEFUL_SET and in_order and replicas not in (0, 1):
-        return PodCount(smaller(replicas, 1), ("spec", "podManagementPolicy"))
+        return PodCount(smaller(replicas, 1), ONE_BY_ONE)
     return PodCount(replicas, ("spec", "replicas"))

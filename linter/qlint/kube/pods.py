@@ -9,6 +9,8 @@ from qlint.kube.quantities import Resources, parse_resources
 from qlint.kube.selectors import NodeTerm, Selector, equalities, parse_node_terms
 from qlint.kube.taints import Toleration, parse_tolerations
 
+DEFAULT_SCHEDULER = "default-scheduler"
+
 _REQUIRED_AFFINITY = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
 
 

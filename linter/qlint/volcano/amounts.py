@@ -8,6 +8,9 @@ from qlint.kube.quantities import MILLI, ONE, Resources, round_up
 
 Amounts = Mapping[str, int]
 
+CPU_AND_MEMORY = ("cpu", "memory")
+"""Volcano always has a number for these two, so it cannot tell 0 from an entry that is left out."""
+
 
 @lru_cache(maxsize=256)
 def is_counted(resource: str) -> bool:

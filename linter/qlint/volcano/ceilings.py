@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from qlint.core.outcomes import Ceiling
 from qlint.core.unknown import Count, smaller
-from qlint.volcano.amounts import is_counted
+from qlint.volcano.amounts import CPU_AND_MEMORY, is_counted
 from qlint.volcano.names import ROOT
 from qlint.volcano.queues import Queue, bound_path
 from qlint.volcano.room import Limit, Room, own_capability
@@ -20,8 +20,8 @@ def ready_queues(state: ClusterState) -> Iterator[Queue]:
 def ceilings_of(queue: Queue, state: ClusterState, also: Iterable[str] = ()) -> Iterator[Ceiling]:
     """A queue owns what it deserves: `reclaim` wins that back. For a parent, its subtree shares the most."""
     room = state.rooms.of(queue)
-    named = {*also, *room.most, *room.unsure, *filter(is_counted, queue.deserved)} - {"cpu", "memory"}
-    for resource in ("cpu", "memory", *sorted(named)):
+    named = {*also, *room.most, *room.unsure, *filter(is_counted, queue.deserved)} - {*CPU_AND_MEMORY}
+    for resource in (*CPU_AND_MEMORY, *sorted(named)):
         limit = _limit(resource, room, state)
         most: Count | None = room.unsure.get(resource, limit.amount if limit else None)
         own = queue.deserved.get(resource, 0)

@@ -13,6 +13,8 @@ from qlint.kube.pods import PodTemplate
 from qlint.kube.priorities import NO_PRIORITY, Priority
 from qlint.volcano.amounts import Amounts, total_of
 
+Form = Literal["job", "cron-job", "pod-group", "pods", "ray"]
+
 
 class Members(Struct, frozen=True, kw_only=True, eq=False):
     """Pods of one template. Where a number is unknown it has the value that fits most easily."""
@@ -43,7 +45,7 @@ class QueueName(Struct, frozen=True):
 
 class Gang(Struct, frozen=True, kw_only=True, eq=False):
     manifest: Manifest
-    form: Literal["job", "cron-job", "pod-group", "pods", "ray"]
+    form: Form
     named_queue: QueueName
     queue: QueueName
     """It differs from `named_queue` where a Namespace's annotation replaces `default`."""
@@ -81,6 +83,10 @@ class Gang(Struct, frozen=True, kw_only=True, eq=False):
     def asks(self, counts: Sequence[int]) -> dict[str, int]:
         """For so many Pods of each of `members`."""
         return total_of(zip((members.requests for members in self.members), counts, strict=True))
+
+    def heaviest(self, counts: Sequence[int], resource: str) -> int:
+        """The index of the members that ask the most of it together."""
+        return max(range(len(counts)), key=lambda n: self.members[n].requests.get(resource, 0) * counts[n])
 
     def short_role(self, counts: Sequence[int]) -> str | None:
         if not self.role_minimums:

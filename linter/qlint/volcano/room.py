@@ -7,7 +7,15 @@ from msgspec import Struct
 
 from qlint.core.manifests import Ref
 from qlint.core.unknown import Unknown
-from qlint.volcano.amounts import Amounts, as_scheduled, counted, is_counted, total_of, unknown_among
+from qlint.volcano.amounts import (
+    CPU_AND_MEMORY,
+    Amounts,
+    as_scheduled,
+    counted,
+    is_counted,
+    total_of,
+    unknown_among,
+)
 from qlint.volcano.installation import Installation
 from qlint.volcano.names import ROOT
 from qlint.volcano.queues import Queue
@@ -124,7 +132,7 @@ class Rooms:
 
     @cached_property
     def _asked_resources(self) -> list[str]:
-        return sorted({"cpu", "memory", *self._asked})
+        return sorted({*CPU_AND_MEMORY, *self._asked})
 
     def _promised_among(self, parent: Ref | None) -> _Promised:
         """To the children of `parent`, or to all queues."""
@@ -145,9 +153,7 @@ def own_capability(queue: Queue) -> dict[str, Limit]:
     return {
         resource: Limit(as_scheduled(resource, amount), queue)
         for resource, amount in queue.capability.items()
-        if isinstance(amount, int)
-        and is_counted(resource)
-        and (amount > 0 or resource not in ("cpu", "memory"))
+        if isinstance(amount, int) and is_counted(resource) and (amount > 0 or resource not in CPU_AND_MEMORY)
     }
 
 

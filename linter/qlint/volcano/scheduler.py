@@ -9,7 +9,7 @@ from qlint.core.outcomes import Cause, Outcome
 from qlint.core.unknown import Unknown, same_text
 from qlint.kube.requests import request_path
 from qlint.volcano.allocation import allocate, least_pods
-from qlint.volcano.amounts import Amounts, short_of
+from qlint.volcano.amounts import CPU_AND_MEMORY, Amounts, short_of
 from qlint.volcano.causes import (
     AboveCapability,
     ActionMissing,
@@ -93,7 +93,7 @@ class Scheduler:
         return NodesTooSmall(subject=gang.manifest, path=path, gang=gang, members=None, doubt=doubt)
 
     def _allocation_faults(self, gang: Gang, queue: Queue, room: Room) -> Iterator[Fault]:
-        present = [members.count for members in gang.members]
+        present = gang.counts
         if not gang.is_whole(present):
             yield from gang.lost or [self._too_few(gang, present)]
             return
@@ -137,7 +137,7 @@ class Scheduler:
 
     def _priced_out(self, gang: Gang, queue: Queue, room: Room, asked: Amounts, resource: str) -> Cause:
         """Where `minResources` is only the sum over the Pods, they are what to show."""
-        least = least_pods(gang, [members.count for members in gang.members])
+        least = least_pods(gang, gang.counts)
         by_pods = gang.form != "pod-group" and gang.asks(least).get(resource) == asked[resource]
         return self._no_room(gang, queue, room, resource, asked[resource], least if by_pods else None)
 
@@ -153,8 +153,7 @@ class Scheduler:
         if gang.form == "pod-group" and counts is None:
             path = ("spec", "minResources", resource)
         elif gang.members:
-            weights = zip(gang.members, counts or [members.count for members in gang.members], strict=True)
-            heaviest = max(weights, key=lambda each: each[0].requests.get(resource, 0) * each[1])[0]
+            heaviest = gang.members[gang.heaviest(counts or gang.counts, resource)]
             if heaviest.source is subject:
                 path = request_path(heaviest.template, resource)
         return (AboveCapability if above else CrowdedOut)(
@@ -204,18 +203,19 @@ class Scheduler:
                 yield unknown
         if not room.most and not room.unsure:
             return
-        for resource, amount in gang.asks([members.count for members in gang.members]).items():
+        for resource, amount in gang.asks(gang.counts).items():
             if resource in room.unsure:
                 yield room.unsure[resource]
-            elif resource not in room.most and resource not in ("cpu", "memory"):
-                for name in (
-                    *room.unsure,
-                    *(name for name, most in room.most.items() if amount > most.amount),
-                ):
-                    if name not in ("cpu", "memory") and isinstance(
-                        same := same_text(name, resource), Unknown
-                    ):
-                        yield same
+            elif resource not in room.most and resource not in CPU_AND_MEMORY:
+                yield from _possible_namesakes(resource, amount, room)
+
+
+def _possible_namesakes(resource: str, amount: int, room: Room) -> Iterator[Unknown]:
+    """A placeholder in a resource's name may stand for one whose limit is too low."""
+    tight = (name for name, most in room.most.items() if amount > most.amount)
+    for name in (*room.unsure, *tight):
+        if name not in CPU_AND_MEMORY and isinstance(same := same_text(name, resource), Unknown):
+            yield same
 
 
 def _action_for(members: Members) -> str:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.unknown import Unknown
 from qlint.graph import Graph
-from qlint.volcano.amounts import exceeds
+from qlint.volcano.amounts import CPU_AND_MEMORY, exceeds
 from qlint.volcano.causes import Fault, ParentCycle, ParentMissing
 from qlint.volcano.model import Model
 from qlint.volcano.queues import PARENT, SHARES, Bound, Queue
@@ -42,7 +42,7 @@ class Shares:
             limit = parent.bound(key[0]).get(key[1], unset)
             above = False if limit is None else exceeds(self._known.get(key, 0), limit)
             # The webhook wants an entry for anything but cpu and memory, even for a sum of 0.
-            if above is True or (limit == 0 and key[1] not in ("cpu", "memory", *parent.bound(key[0]))):
+            if above is True or (limit == 0 and key[1] not in (*CPU_AND_MEMORY, *parent.bound(key[0]))):
                 yield key
             elif isinstance(above, Unknown):
                 yield above

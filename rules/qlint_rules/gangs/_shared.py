@@ -23,7 +23,3 @@ def renaming(cause: Cause, name: str, candidates: Iterable[str]) -> tuple[str | 
         return None, []
     edit = SetValue(cause.subject, cause.path, meant)
     return meant, [Proposal(f"change {name} to {meant}", (edit,), is_misspelling(name, meant, names))]
-
-
-def did_you_mean(meant: str | None) -> str:
-    return f"; did you mean {meant}?" if meant else ""

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from qlint.core import kinds
-from qlint.core.wording import counted, listed
+from qlint.core.wording import counted, did_you_mean, listed
 from qlint.gangs.causes import ClassMissing, OtherScheduler, PodsDisagree, PriorityDiffers
-from qlint.gangs.members import DEFAULT_SCHEDULER, Member
+from qlint.gangs.members import Member
+from qlint.kube.pods import DEFAULT_SCHEDULER
 from qlint.kube.priorities import Priority
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint_rules.gangs._examples import documents, job, pod_group, priority_class
-from qlint_rules.gangs._shared import did_you_mean, renaming
+from qlint_rules.gangs._shared import renaming
 
 _CLASS = "priorityClassName"
 _HIGH = priority_class("high", 1000)

@@ -8,11 +8,11 @@ from qlint.core import kinds
 from qlint.core.documents import dotted
 from qlint.core.fields import value_at
 from qlint.core.manifests import UNSET_NAMESPACE, Ref
-from qlint.core.wording import listed
+from qlint.core.wording import did_you_mean, listed
 from qlint.gangs.causes import EntryMissing, GroupMissing, TemplateDiffers, TemplateMissing
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint_rules.gangs._examples import composite, documents, job, link, pod_group, workload
-from qlint_rules.gangs._shared import did_you_mean, renaming, unless_idle
+from qlint_rules.gangs._shared import renaming, unless_idle
 
 _LOOK_ALIKES = {
     kinds.VOLCANO_POD_GROUP: "this is Volcano's PodGroup, which is another kind",

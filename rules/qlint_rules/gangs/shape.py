@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from qlint.core.documents import dotted
+from qlint.core.wording import chained
 from qlint.gangs.causes import FieldIgnored, NotSettled, ParentCycle, Question, TreeTooDeep
 from qlint.gangs.groups import Group
 from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, rule
@@ -42,7 +43,7 @@ _QUESTIONS: dict[Question, tuple[str, str, str]] = {
 
 
 def _arrows(groups: Iterable[Group]) -> str:
-    return " -> ".join(group.ref.name for group in groups)
+    return chained(group.ref.name for group in groups)
 
 
 @rule(

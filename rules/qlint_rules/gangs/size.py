@@ -9,6 +9,8 @@ from qlint.core.wording import counted, listed
 from qlint.gangs.causes import AdmittedTooSmall, Suspended, TooFewGroups, TooFewPods
 from qlint.gangs.groups import Group
 from qlint.gangs.members import Member
+from qlint.gangs.validation import PARENT
+from qlint.kube.controllers import ONE_BY_ONE
 from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue, rule
 from qlint_rules.gangs._examples import composite, documents, job, partly_admitted, pod_group
 
@@ -24,7 +26,7 @@ def _setting_minimum(group: Group, to: int) -> Proposal:
 def _share(member: Member) -> Mark:
     field = member.pods_path[-1] if member.pods_path else None
     pods = counted(member.pods, "Pod")
-    if field == "podManagementPolicy":
+    if member.pods_path == ONE_BY_ONE:
         return Mark(
             member.manifest, ("spec", "replicas"), "1 Pod: under OrderedReady the next waits for it to run"
         )
@@ -40,7 +42,7 @@ def _more_pods(cause: TooFewPods) -> Iterator[Proposal]:
         if not isinstance(member.pods, int) or not isinstance(group.needed, int):
             continue
         subject, (*holder, field) = member.manifest, member.pods_path
-        if field == "podManagementPolicy":
+        if member.pods_path == ONE_BY_ONE:
             yield Proposal(
                 "set podManagementPolicy to Parallel", (SetValue(subject, member.pods_path, "Parallel"),)
             )
@@ -128,7 +130,7 @@ def _orphans(analysis: Analysis, parent: Group) -> list[Group]:
 
 
 def _adoption(orphan: Group, parent: Group) -> Proposal:
-    edit = SetValue(orphan.manifest, ("spec", "parentCompositePodGroupName"), parent.ref.name)
+    edit = SetValue(orphan.manifest, ("spec", PARENT), parent.ref.name)
     return Proposal(f"make {parent.ref.name} the parent of {orphan.ref.name}", (edit,))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from qlint.core import kinds
-from qlint.core.wording import counted
+from qlint.core.wording import counted, did_you_mean
 from qlint.gangs.causes import NoDomainFits
 from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, rule
 from qlint_rules.gangs._examples import documents, job, node, pod_group
-from qlint_rules.gangs._shared import did_you_mean, renaming
+from qlint_rules.gangs._shared import renaming
 
 _GANG = (pod_group("ring", 4, "schedulingConstraints: {topology: [{key: rack}]}"), job("train", "ring", 4))
 

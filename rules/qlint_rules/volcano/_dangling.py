@@ -9,10 +9,11 @@ from qlint.core.limits import NAME_COMPARISONS
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.unknown import has_placeholder
+from qlint.core.wording import did_you_mean
 from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue
 from qlint.volcano.causes import Dangling
 from qlint.volcano.names import DEFAULT, ROOT
-from qlint_rules.volcano._wording import did_you_mean, fate
+from qlint_rules.volcano._wording import fate
 
 CauseT = TypeVar("CauseT", bound=Dangling)
 _MOST_MARKS = 3

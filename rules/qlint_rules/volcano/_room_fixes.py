@@ -30,8 +30,8 @@ def room_fixes(analysis: Analysis, cause: NoRoom) -> Iterator[Proposal]:
             yield Proposal(f"lower the guarantee of {rival.ref.name} to {amount(left, resource)}", (edit,))
     free = amounts_of(state.rooms.of(queue).most)
     if cause.counts is not None:
-        yield from _fewer_pods(gang, cause.counts, resource, free)
-        yield from _smaller_pods(gang, cause.counts, resource, free[resource])
+        yield from _shrunk_gang(gang, cause.counts, resource, free)
+        yield from _shrunk_requests(gang, cause.counts, resource, free[resource])
     elif gang.form == "pod-group" and free[resource]:
         edit = set_amount(gang.manifest, cause.path, resource, free[resource])
         yield Proposal(f"lower minResources to {amount(free[resource], resource)}", (edit,))
@@ -57,12 +57,10 @@ def _raised_capabilities(
         yield Proposal(f"raise the {resource} capability {steps}", edits)
 
 
-def _heaviest(gang: Gang, counts: Sequence[int], resource: str) -> int:
-    return max(range(len(counts)), key=lambda n: gang.members[n].requests.get(resource, 0) * counts[n])
-
-
-def _fewer_pods(gang: Gang, counts: Sequence[int], resource: str, free: dict[str, int]) -> Iterator[Proposal]:
-    index = _heaviest(gang, counts, resource)
+def _shrunk_gang(
+    gang: Gang, counts: Sequence[int], resource: str, free: dict[str, int]
+) -> Iterator[Proposal]:
+    index = gang.heaviest(counts, resource)
     members, others = gang.members[index], gang.asks([0 if n == index else c for n, c in enumerate(counts)])
     most = min(
         (free[name] - others.get(name, 0)) // each for name, each in members.requests.items() if name in free
@@ -95,8 +93,8 @@ def fewer_pods(gang: Gang, members: Members, most: int, dropped: int) -> Iterato
             yield Proposal(f"lower the replicas of {members.role} to {most}", tuple(edits))
 
 
-def _smaller_pods(gang: Gang, counts: Sequence[int], resource: str, free: int) -> Iterator[Proposal]:
-    index = _heaviest(gang, counts, resource)
+def _shrunk_requests(gang: Gang, counts: Sequence[int], resource: str, free: int) -> Iterator[Proposal]:
+    index = gang.heaviest(counts, resource)
     members = gang.members[index]
     others = gang.asks(counts)[resource] - members.requests[resource] * counts[index]
     yield from smaller_pods(members, resource, (free - others) // counts[index])

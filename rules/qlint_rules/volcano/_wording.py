@@ -1,11 +1,12 @@
 """Phrases, places and edits that Volcano's rules share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from qlint.core.documents import KeyPath, Part
 from qlint.core.fields import value_at
 from qlint.core.manifests import Manifest
 from qlint.core.unknown import Count
+from qlint.core.wording import listed
 from qlint.kube.quantities import format_quantity
 from qlint.plugin import Analysis, Mark, SetValue
 from qlint.volcano.installation import ConfigFile
@@ -18,7 +19,6 @@ _FATES = {
     "blocked": "never starts",
     "admitted": "starts without some of its Pods",
 }
-_LONGEST_CHAIN = 20
 
 
 def fate(analysis: Analysis, manifest: Manifest) -> str:
@@ -30,11 +30,8 @@ def amount(number: Count, resource: str) -> str:
     return f"{format_quantity(number, resource)} {resource}"
 
 
-def chain(names: Sequence[str]) -> str:
-    if len(names) > _LONGEST_CHAIN:
-        half = _LONGEST_CHAIN // 2
-        names = [*names[:half], f"({len(names) - 2 * half:,} more)", *names[-half:]]
-    return " -> ".join(names)
+def titles(things: Iterable[Manifest | Queue]) -> str:
+    return listed((each.ref.title for each in things), most=3)
 
 
 def bound_mark(queue: Queue, bound: Bound, resource: str, label: str) -> list[Mark]:
@@ -61,7 +58,3 @@ def set_amount(subject: Manifest, path: KeyPath, resource: str, number: int) -> 
 def stored_queues(analysis: Analysis) -> Iterator[Queue]:
     """Those that a manifest declares."""
     return (queue for queue in analysis.volcano.state.tree.queues.values() if queue.declared)
-
-
-def did_you_mean(meant: object) -> str:
-    return f"; did you mean {meant}?" if meant else ""

@@ -9,6 +9,7 @@ from qlint.core.fields import labels_at, text_at
 from qlint.core.manifests import Manifest
 from qlint.core.unknown import has_placeholder
 from qlint.kube.controllers import TEMPLATE_PATHS
+from qlint.kube.pods import DEFAULT_SCHEDULER
 from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint.volcano.gang import Gang
 from qlint.volcano.names import (
@@ -47,7 +48,7 @@ def scheduler_name_missing(analysis: Analysis) -> Iterator[Problem]:
     for owner in owners:
         path = (*TEMPLATE_PATHS[owner.ref.kind], "spec", "schedulerName")
         # Any other name may be a second Volcano, or a scheduler that reads the same annotation.
-        if text_at(owner.data, *path) not in ("", "default-scheduler"):
+        if text_at(owner.data, *path) not in ("", DEFAULT_SCHEDULER):
             continue
         joins = text_at(owner.data, *pod_annotation_path(owner, GROUP_ANNOTATION))
         key, target = (GROUP_ANNOTATION, "PodGroup") if joins else (QUEUE_ANNOTATION, "queue")

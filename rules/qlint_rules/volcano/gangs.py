@@ -6,13 +6,14 @@ from functools import partial
 from qlint.core import kinds
 from qlint.core.fields import value_at
 from qlint.core.manifests import Ref
-from qlint.core.wording import counted, listed
+from qlint.core.wording import counted
+from qlint.kube.controllers import ONE_BY_ONE
 from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue, rule
 from qlint.volcano.causes import GroupMissing, PriorityClassMissing, TooFewPods
 from qlint.volcano.gang import Gang
-from qlint.volcano.workloads.pods import ONE_BY_ONE
 from qlint_rules.volcano._dangling import Danglers
 from qlint_rules.volcano._examples import job, manifest, pod, pod_group
+from qlint_rules.volcano._wording import titles
 
 _JOINS = "scheduling.k8s.io/group-name: train"
 _TWO_PODS = pod(_JOINS, name="worker-0") + pod(_JOINS, name="worker-1")
@@ -145,7 +146,7 @@ def gang_partial(analysis: Analysis) -> Iterator[Problem]:
         (gang, pods)
         for gang in analysis.volcano.model.gangs
         if gang.form in ("job", "cron-job", "pod-group")
-        and (pods := sum(members.count for members in gang.members)) > gang.needed
+        and (pods := sum(gang.counts)) > gang.needed
         and not gang.late
         and not gang.open_amounts
         and analysis.verdict(gang.manifest) == "admitted"
@@ -153,7 +154,7 @@ def gang_partial(analysis: Analysis) -> Iterator[Problem]:
     ]
     if partly:
         (gang, pods), others = partly[0], [gang.manifest for gang, _ in partly[1:]]
-        also = f"; so may {listed((each.ref.title for each in others), most=3)}" if others else ""
+        also = f"; so may {titles(others)}" if others else ""
         yield Problem(
             f"{gang.manifest.ref.title} may start with only {gang.needed} of its {pods} Pods{also}",
             Mark(gang.manifest, gang.minimum_path, "below the number of Pods"),

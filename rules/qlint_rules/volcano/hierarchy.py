@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from qlint.core.manifests import UNSET_NAMESPACE
-from qlint.core.wording import counted, listed
+from qlint.core.wording import chained, counted, listed
 from qlint.plugin import Analysis, Append, Mark, Problem, Proposal, SetValue, rule
 from qlint.volcano.causes import NamespaceNotAllowed, ParentCycle, ParentMissing, TooDeep
 from qlint.volcano.names import as_parent_queue
 from qlint.volcano.queues import ALLOWED_NAMESPACES, PARENT
 from qlint_rules.volcano._dangling import Danglers, usable_queues
 from qlint_rules.volcano._examples import SHARED_QUEUE, TENANT_QUEUE, namespace_queue, queue
-from qlint_rules.volcano._wording import PROGRAMS, chain, fate
+from qlint_rules.volcano._wording import PROGRAMS, fate
 
 
 def _levels(depth: int) -> str:
@@ -51,7 +51,7 @@ def parent_cycle(analysis: Analysis) -> Iterator[Problem]:
     for cause, affected in analysis.causes(ParentCycle):
         ring, subject = cause.ring, cause.subject
         members = {manifest.ref: manifest for manifest in affected}
-        shape = f"its parents form a ring: {chain([ref.name for ref in (*ring, ring[0])])}"
+        shape = f"its parents form a ring: {chained(ref.name for ref in (*ring, ring[0]))}"
         yield Problem(
             f"{fate(analysis, subject)}: {shape if len(ring) > 1 else 'it is its own parent'}",
             Mark(subject, cause.path, "closes the ring"),
@@ -93,7 +93,7 @@ def too_deep(analysis: Analysis) -> Iterator[Problem]:
         links = cause.chain
         flag = "--max-namespacequeue-depth" if links[0].is_local else "--max-queue-depth"
         yield Problem(
-            f"{fate(analysis, cause.subject)}: {chain([link.ref.name for link in links])} is "
+            f"{fate(analysis, cause.subject)}: {chained(link.ref.name for link in links)} is "
             f"{counted(len(links), 'level')} deep, and the limit is {cause.limit}",
             Mark(cause.subject, cause.path, "makes the chain too long"),
             notes=[f"the limit is {flag} of the {PROGRAMS[cause.program]}"],

@@ -20,7 +20,7 @@ from qlint_rules.volcano._examples import (
     queue,
     scheduler_config,
 )
-from qlint_rules.volcano._wording import PROGRAMS, config_mark, stored_queues
+from qlint_rules.volcano._wording import PROGRAMS, config_mark, stored_queues, titles
 
 _WITHOUT_GATE = {
     "admission": "it refuses NamespaceQueues and references to them",
@@ -134,7 +134,7 @@ def hierarchy_not_enforced(analysis: Analysis) -> Iterator[Problem]:
         if each.capability and (plugin == "none" or (tree.children(each.ref) and each.ref != ROOT))
     ]
     if limited:
-        names = listed((each.ref.title for each in limited), most=3)
+        names = titles(limited)
         has = {"none": "neither capacity nor proportion", "capacity": "capacity without enableHierarchy"}
         binds = "binds nothing" if plugin == "none" else "does not bind the queues below"
         yield Problem(
@@ -173,7 +173,7 @@ def reclaim_disabled(analysis: Analysis) -> Iterator[Problem]:
     if not lacks or installation.config_assumed:
         return
     if deserving := [each for each in stored_queues(analysis) if each.deserved != each.guarantee]:
-        names = listed((each.ref.title for each in deserving), most=3)
+        names = titles(deserving)
         yield Problem(
             f"the deserved share of {names} is never won back: the scheduler lacks {listed(lacks)}",
             Mark(deserving[0].manifest, bound_path("deserved"), "never reclaimed", "key"),

@@ -7,7 +7,7 @@ from qlint.core.manifests import Manifest
 from qlint.core.wording import listed
 from qlint.kube.quantities import format_quantity
 from qlint.plugin import Analysis, Mark, Problem, Proposal, RenameKey, rule
-from qlint.volcano.amounts import exceeds, is_counted
+from qlint.volcano.amounts import CPU_AND_MEMORY, exceeds, is_counted
 from qlint.volcano.causes import CapabilityAboveAncestor, ChildrenExceedParent
 from qlint.volcano.queues import Queue, bound_path
 from qlint_rules.volcano._examples import namespace_queue, queue
@@ -96,9 +96,7 @@ def children_exceed_parent(analysis: Analysis) -> Iterator[Problem]:
         elif cause.queues_only:
             message = f"{fate(analysis, cause.subject)}: it brings {total}, and the parent {has}"
         else:
-            stopped = listed(
-                each.ref.title.removeprefix("NamespaceQueue ") for each in _stopped(analysis, cause)
-            )
+            stopped = listed(map(_short, _stopped(analysis, cause)))
             message = f"{cause.subject.ref.title} brings {total}, and the parent {has}; that stops {stopped}"
         parts = [f"{_short(child)} {format_quantity(share, resource)}" for child, share in shares.items()]
         siblings = [child for child in shares if child.declared is not cause.subject][:_MOST_SHARES]
@@ -171,7 +169,7 @@ def capability_ignored(analysis: Analysis) -> Iterator[Problem]:
     for each in stored_queues(analysis):
         for resource, number in each.capability.items():
             path = bound_path("capability", resource)
-            if number == 0 and resource in ("cpu", "memory"):
+            if number == 0 and resource in CPU_AND_MEMORY:
                 message = f"{each.ref.title} does not limit {resource}: a capability of 0 means unset"
                 yield Problem(message, Mark(each.manifest, path, "no limit"))
             elif not is_counted(resource):

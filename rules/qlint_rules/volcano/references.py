@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from qlint.core.manifests import Manifest
-from qlint.core.wording import counted, listed
+from qlint.core.wording import counted
 from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue, rule
 from qlint.volcano.causes import (
     DefaultQueueShut,
@@ -26,7 +26,7 @@ from qlint_rules.volcano._examples import (
     pod,
     queue,
 )
-from qlint_rules.volcano._wording import fate
+from qlint_rules.volcano._wording import fate, titles
 
 _MOST_LEAVES = 3
 _NESTED = queue("research") + queue("vision", "parent: research")
@@ -77,8 +77,7 @@ To split a queue that is in use, give the existing work a leaf of its own beside
 def queue_not_leaf(analysis: Analysis) -> Iterator[Problem]:
     for cause, affected in analysis.causes(QueueNotLeaf):
         children = analysis.volcano.state.tree.children(cause.queue.ref)
-        titles = listed((child.ref.title for child in children), most=3)
-        fault = "" if cause.queue.ref == ROOT else f", since it is the parent of {titles}"
+        fault = "" if cause.queue.ref == ROOT else f", since it is the parent of {titles(children)}"
         yield Problem(
             f"{fate(analysis, affected[0])}: {cause.queue.ref.title} takes no work{fault}",
             Mark(cause.subject, cause.path, "not a leaf"),
@@ -136,9 +135,7 @@ def default_queue_shut(analysis: Analysis) -> Iterator[Problem]:
     for child in analysis.volcano.state.tree.children(DEFAULT):
         doubt, affected = stopped.get(child.manifest, (None, ()))
         how = "is a child of" if "parent" in child.manifest.spec else "has no parent, so it is a child of"
-        victims = (
-            listed((each.ref.title for each in affected), most=3) or "every workload that names no queue"
-        )
+        victims = titles(affected) or "every workload that names no queue"
         yield Problem(
             f"{child.ref.title} {how} Queue default; that shuts out {victims}",
             Mark(child.manifest, PARENT, "default is no leaf any more"),
@@ -176,7 +173,7 @@ def scheduling_halted(analysis: Analysis) -> Iterator[Problem]:
     causes = list(analysis.causes(SchedulingHalted))
     gangs = analysis.volcano.model.gangs if causes else ()
     others = [gang.manifest for gang in gangs if analysis.verdict(gang.manifest) in ("admitted", "waiting")]
-    victims = listed((each.ref.title for each in others), most=3)
+    victims = titles(others)
     for cause, affected in causes:
         yield Problem(
             f"{affected[0].ref.title} stops all scheduling, in every queue: "
@@ -204,7 +201,7 @@ is an error where a workload is still sent there, since the webhook refuses it."
 def queue_closed(analysis: Analysis) -> Iterator[Problem]:
     for cause, affected in analysis.causes(QueueClosed):
         turned_away = [each for each in affected if analysis.verdict(each) in ("rejected", "blocked")]
-        victims = listed((each.ref.title for each in turned_away), most=3)
+        victims = titles(turned_away)
         yield Problem(
             f"{cause.queue.title} is closed, with all queues below "
             f"it{victims and '; that shuts out '}{victims}",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from qlint.core.manifests import Ref
-from qlint.core.wording import counted, listed
+from qlint.core.wording import counted
 from qlint.kube.quantities import format_quantity
 from qlint.plugin import Analysis, Mark, Problem, rule
 from qlint.volcano.causes import AboveCapability, CrowdedOut, NoRoom
@@ -13,7 +13,7 @@ from qlint.volcano.room import own_capability
 from qlint_rules.volcano._examples import guaranteed, job, namespace_queue, queue
 from qlint_rules.volcano._guarantors import Guarantors, Rivals
 from qlint_rules.volcano._room_fixes import room_fixes
-from qlint_rules.volcano._wording import amount, bound_mark, stored_queues
+from qlint_rules.volcano._wording import amount, bound_mark, stored_queues, titles
 
 _ASSUMED = (
     "no scheduler configuration is in the inputs; limits of ancestors need capacity with enableHierarchy"
@@ -149,7 +149,7 @@ def queue_starved(analysis: Analysis) -> Iterator[Problem]:
         if rivals.number:
             at, *related = _squeeze_marks(rivals, holder, resource)
             yield Problem(
-                f"no {resource} is left for {listed((each.ref.title for each in victims), most=3)}: "
+                f"no {resource} is left for {titles(victims)}: "
                 f"all that {holder.ref.title} has is guaranteed to {rivals.titles}",
                 at,
                 related=related,

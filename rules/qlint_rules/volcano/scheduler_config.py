@@ -7,13 +7,13 @@ from functools import partial
 from qlint.core.documents import Data, KeyPath
 from qlint.core.nearest import nearest
 from qlint.core.unknown import has_placeholder
-from qlint.core.wording import listed
+from qlint.core.wording import did_you_mean, listed
 from qlint.plugin import Analysis, Problem, Proposal, SetValue, rule
 from qlint.volcano.causes import ActionMissing
 from qlint.volcano.installation import ConfigFile
 from qlint.volcano.scheduler_config import ACTIONS, Plugin
 from qlint_rules.volcano._examples import job, scheduler_config
-from qlint_rules.volcano._wording import config_mark, did_you_mean
+from qlint_rules.volcano._wording import config_mark, titles
 
 _DROPPED = "so the scheduler drops its whole configuration, and runs the built-in one with proportion"
 _SECTIONS = ("actions", "tiers", "configurations", "metrics")
@@ -150,7 +150,7 @@ def action_missing(analysis: Analysis) -> Iterator[Problem]:
     file = analysis.volcano.model.installation.config_file
     for cause, affected in analysis.causes(ActionMissing):
         assert file is not None
-        victims = listed((each.ref.title for each in affected), most=3)
+        victims = titles(affected)
         yield Problem(
             f"the scheduler has no {cause.action} action, so it never places the Pods of {victims}",
             config_mark(file, ("actions",), f"lacks {cause.action}"),

@@ -9,6 +9,7 @@ from qlint.core.fields import count_at, count_or, map_at, maps_at, text_at, text
 from qlint.core.manifests import Manifest
 from qlint.core.nearest import nearest
 from qlint.core.unknown import has_placeholder
+from qlint.core.wording import chained
 from qlint.kube.names import DNS_SUBDOMAIN_FORM, is_dns_subdomain
 from qlint.kube.pod_validation import template_faults
 from qlint.kube.pods import parse_template
@@ -139,7 +140,7 @@ def _dependency_faults(job: Manifest, tasks: list[Task]) -> Faults:
         TopologicalSorter({task.name: task.depends_on for task in tasks}).prepare()
     except CycleError as cycle:
         ring = cycle.args[1][::-1]
-        detail = f"its tasks depend on each other in a ring: {' -> '.join(ring)}"
+        detail = f"its tasks depend on each other in a ring: {chained(ring)}"
         yield WorkloadInvalid(subject=job, path=(*by_name[ring[0]].path, "dependsOn"), detail=detail)
 
 

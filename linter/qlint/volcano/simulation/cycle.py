@@ -47,7 +47,7 @@ class Cycles:
                 due = deque(self._in_order(self._rivals_of(holding)))
 
     def unfinished(self) -> list[Holding]:
-        return [each for each in self._ledger.holdings() if not each.enqueued or any(self._pending(each))]
+        return list(filter(self._is_unfinished, self._ledger.holdings()))
 
     def announce(self, holding: Holding, *, running: bool = False) -> None:
         queue, held = self._ledger.queue_of(holding), holding.held
@@ -71,7 +71,7 @@ class Cycles:
         gang, ledger, queue = holding.gang, self._ledger, self._ledger.queue_of(holding)
         if self.halted_by:
             return Wait(workload=gang.manifest, queue=queue.ref, behind=self.halted_by.gang.manifest)
-        least = least_pods(gang, [members.count for members in gang.members])
+        least = least_pods(gang, gang.counts)
         lacking = [max(needed - placed, 0) for needed, placed in zip(least, holding.counts, strict=True)]
         asked, free = gang.asks(lacking), ledger.free(queue, ledger.used)
         if not holding.enqueued and not short_of(asked, free):
@@ -96,7 +96,10 @@ class Cycles:
         top = [level for level, limits in self._state.rooms.levels(queue) if limits][-1:] or [queue]
         sharing = (each for level in (top, *tree.downwards(top[0])) for each in level)
         holdings = (other for each in sharing for other in self._ledger.by_queue.get(each.ref, ()))
-        return [other for other in holdings if not other.enqueued or any(self._pending(other))]
+        return list(filter(self._is_unfinished, holdings))
+
+    def _is_unfinished(self, holding: Holding) -> bool:
+        return not holding.enqueued or any(self._pending(holding))
 
     def _pending(self, holding: Holding) -> list[int]:
         placeable = self._scheduler.placeable(holding.gang)

@@ -37,7 +37,7 @@ class Attempt:
         """None unless they would make the gang whole."""
         holding, gang = self._holding, self._holding.gang
         evictions: list[Eviction] = []
-        needed = least_pods(gang, [members.count for members in gang.members])
+        needed = least_pods(gang, gang.counts)
         for index, members in enumerate(gang.members if sum(needed) <= EVICTING_GANG_PODS else ()):
             while (
                 holding.counts[index] < needed[index] and members.priority.preemption_policy == PREEMPT_LOWER

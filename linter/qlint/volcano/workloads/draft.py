@@ -1,7 +1,6 @@
 """What the workload kinds share on their way to a `Gang`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from qlint.store.objects import Store
 from qlint.store.pod_admission import PodAdmission
 from qlint.volcano.amounts import Amounts, counted, exceeds, unknown_among
 from qlint.volcano.causes import Fault, PriorityClassMissing
-from qlint.volcano.gang import Gang, Members, QueueName
+from qlint.volcano.gang import Form, Gang, Members, QueueName
 from qlint.volcano.installation import Installation
 from qlint.volcano.names import DEFAULT, PREEMPTABLE_ANNOTATION, QUEUE_ANNOTATION, workload_queue
 
@@ -119,7 +118,7 @@ class Draft:
 
     def finish(
         self,
-        form: Literal["job", "cron-job", "pod-group", "pods", "ray"],
+        form: Form,
         queue: QueueName,
         minimum_path: KeyPath,
         min_resources: Amounts | None,

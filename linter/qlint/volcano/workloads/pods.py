@@ -9,7 +9,7 @@ from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import count_or, map_at, text_at
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.unknown import Count, has_placeholder, unfilled
-from qlint.kube.controllers import TEMPLATE_PATHS, pods_at_once
+from qlint.kube.controllers import ONE_BY_ONE, TEMPLATE_PATHS, pods_at_once
 from qlint.kube.pods import parse_template
 from qlint.kube.quantities import parse_resources
 from qlint.volcano.amounts import counted, total_of, unknown_among
@@ -17,9 +17,6 @@ from qlint.volcano.causes import Fault
 from qlint.volcano.gang import Gang, Members
 from qlint.volcano.names import GROUP_ANNOTATION, MIN_MEMBER_ANNOTATION, QUEUE_ANNOTATION, ROLE_ANNOTATION
 from qlint.volcano.workloads.draft import Draft, Surroundings, queue_name
-
-ONE_BY_ONE: KeyPath = ("spec", "podManagementPolicy")
-"""What counts the Pods of a StatefulSet that makes each only once the last is ready."""
 
 _COUNT = re.compile(r"\+?[0-9]{1,9}")
 
