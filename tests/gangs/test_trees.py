@@ -158,7 +158,7 @@ def test_a_template_that_differs_changes_no_verdict():
     judged = Judged(workload("w", 4), pod_group("ring", 1, link("w")), pod("p", "ring"), templates=True)
 
     assert judged.verdicts("p") == ["admitted"]
-    assert judged.message.endswith("in schedulingPolicy: minCount 1 against minCount 4")
+    assert judged.message.endswith("in schedulingPolicy: it has minCount 1, and the template minCount 4")
 
 
 @pytest.mark.parametrize("seed", range(25))

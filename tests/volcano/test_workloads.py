@@ -76,7 +76,7 @@ def test_an_idle_uncles_guarantee_is_named_and_the_least_capability_covers_it():
     )
 
     assert error.message.endswith(
-        "the guarantee of Queue serving leaves vision only 4 of the 10 of Queue research"
+        "the guarantee of Queue serving leaves Queue vision only 4 of the 10 of Queue research"
     )
     assert fixes_of(error)[:2] == [
         "raise the cpu capability of research to 11",
@@ -219,7 +219,7 @@ def test_a_cron_job_is_stored_with_a_template_that_no_job_can_have():
     [
         (job_of(task(minAvailable=2), minAvailable=1), "task worker has minAvailable 2 and 1 replicas"),
         (job_of(task(cpu="500m", topologyPolicy="restricted")), "container main must ask for whole CPUs"),
-        (job_of(task(), runningEstimate="2 days"), "the runningEstimate '2 days' is no duration"),
+        (job_of(task(), runningEstimate="2 days"), "the runningEstimate '2 days' is not a duration"),
         (
             job_of(task(), volumes=[{"mountPath": "/d", "volumeClaimName": "A_B"}]),
             "the claim name 'A_B' must be",
@@ -268,7 +268,9 @@ def test_under_proportion_guarantees_come_out_of_the_nodes():
         scheduler_config(plugin="{name: proportion}") + node(8) + queue("serving", guaranteed(6)) + job(cpu=3)
     )
 
-    assert only_error(text).message.endswith("Queue serving leaves default only 2 of the 8 of the Nodes")
+    assert only_error(text).message.endswith(
+        "Queue serving leaves Queue default only 2 of the 8 of the Nodes"
+    )
 
 
 @pytest.mark.parametrize("replicas", [{}, {"replicas": 0}])

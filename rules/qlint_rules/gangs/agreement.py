@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from qlint.core import kinds
-from qlint.core.wording import counted, did_you_mean, listed
+from qlint.core.wording import did_you_mean, listed
 from qlint.gangs.causes import ClassMissing, OtherScheduler, PodsDisagree, PriorityDiffers
 from qlint.gangs.members import Member
 from qlint.kube.pods import DEFAULT_SCHEDULER
@@ -103,7 +103,7 @@ def _disagreement(cause: PodsDisagree, affected: Sequence[Manifest], field: str,
         f"{value} in {listed((m.manifest.ref.name for m in members), most=3)}" for value, members in camps
     )
     return Problem(
-        f"the Pods of {cause.root.title} have {counted(len(camps), 'value')} of {cause.field}: {sides}",
+        f"the Pods of {cause.root.title} must all have the same {cause.field}, and have {sides}",
         Mark(cause.subject, cause.path, camps[-1][0]),
         related=[
             Mark(members[0].manifest, members[0].group_path, f"joins with {value}")

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from qlint.core import kinds
-from qlint.core.documents import dotted
 from qlint.core.fields import value_at
 from qlint.core.manifests import UNSET_NAMESPACE, Ref
 from qlint.core.wording import did_you_mean, listed
@@ -183,8 +182,8 @@ def template_differs(analysis: Analysis) -> Iterator[Problem]:
         )
         edit = SetValue(subject, cause.path, planned) if planned else Remove(subject, cause.path)
         yield Problem(
-            f"{subject.ref.title} differs from its template in {dotted(cause.path[-1:])}: "
-            f"{_brief(own)} against {_brief(planned)}",
+            f"{subject.ref.title} differs from its template in {field}: "
+            f"it has {_brief(own)}, and the template {_brief(planned)}",
             Mark(subject, cause.path, "this is what the scheduler uses", "key"),
             related=[Mark(cause.workload, (*cause.template, field), "this is never read", "key")],
             proposals=partial(iter, [Proposal(f"take {field} from the template", (edit,))]),

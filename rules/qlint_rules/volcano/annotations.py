@@ -53,8 +53,8 @@ def scheduler_name_missing(analysis: Analysis) -> Iterator[Problem]:
         joins = text_at(owner.data, *pod_annotation_path(owner, GROUP_ANNOTATION))
         key, target = (GROUP_ANNOTATION, "PodGroup") if joins else (QUEUE_ANNOTATION, "queue")
         yield Problem(
-            f"{owner.ref.title} names a Volcano {target}, but without schedulerName: "
-            f"{volcano} it runs outside it",
+            f"{owner.ref.title} names a Volcano {target}, but lacks schedulerName: {volcano}, "
+            "so the default scheduler places its Pods",
             Mark(owner, pod_annotation_path(owner, key), "the default scheduler ignores this"),
             proposals=partial(
                 iter, [Proposal(f"set schedulerName to {volcano}", (SetValue(owner, path, volcano),))]
@@ -143,17 +143,20 @@ def min_member_ignored(analysis: Analysis) -> Iterator[Problem]:
             edits = (SetValue(owner, gang.minimum_path, on_pods), Remove(owner, path))
             moves = [Proposal(f"move it to the {owner.ref.kind.name}", edits)] if not own else []
             yield Problem(
-                f"{owner.ref.title} is no gang: group-min-member is read from the Pods' "
-                "owner, not from the Pod",
+                f"{owner.ref.title} is not scheduled as a gang: "
+                "group-min-member is read from the Pods' owner, not from the Pod",
                 Mark(owner, path, "not read here", "key"),
                 proposals=partial(iter, moves),
             )
         elif own not in ("", "1") and not analysis.volcano.model.installation.reads_owners:
             message = (
-                f"{owner.ref.title} is no gang: Volcano's controller manager runs with "
+                f"{owner.ref.title} is not scheduled as a gang: the controller manager runs with "
                 "--inherit-owner-annotations=false, so it ignores group-min-member"
             )
             yield Problem(message, Mark(owner, gang.minimum_path, "counts as 1"))
         elif own and not own.isdecimal() and not has_placeholder(own):
-            message = f"{owner.ref.title} is no gang: its group-min-member '{own}' is not a whole number"
+            message = (
+                f"{owner.ref.title} is not scheduled as a gang: "
+                f"its group-min-member '{own}' is not a whole number"
+            )
             yield Problem(message, Mark(owner, gang.minimum_path, "counts as 1"))

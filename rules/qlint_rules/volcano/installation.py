@@ -27,6 +27,11 @@ _WITHOUT_GATE = {
     "controllers": "no NamespaceQueue becomes ready",
     "scheduler": "nothing starts in a NamespaceQueue",
 }
+_FLAT_PLUGINS = {
+    "none": "neither the capacity nor the proportion plugin",
+    "capacity": "the capacity plugin without enableHierarchy",
+    "proportion": "the proportion plugin",
+}
 _DEPTH_FLAG = "max-namespacequeue-depth"
 _DEEPER = f"--{_DEPTH_FLAG}=7"
 _NESTED = queue("research", "capability: {cpu: 8}") + queue("vision", "parent: research")
@@ -135,10 +140,9 @@ def hierarchy_not_enforced(analysis: Analysis) -> Iterator[Problem]:
     ]
     if limited:
         names = titles(limited)
-        has = {"none": "neither capacity nor proportion", "capacity": "capacity without enableHierarchy"}
         binds = "binds nothing" if plugin == "none" else "does not bind the queues below"
         yield Problem(
-            f"the capability of {names} {binds}: the scheduler runs {has.get(plugin, plugin)}",
+            f"the capability of {names} {binds}: the scheduler runs {_FLAT_PLUGINS[plugin]}",
             Mark(limited[0].manifest, bound_path("capability"), "not enforced", "key"),
             related=_config_marks(installation, ("tiers",), "needs capacity with enableHierarchy: true"),
             affects=[each.manifest for each in limited],

@@ -88,9 +88,8 @@ def queue_not_leaf(analysis: Analysis) -> Iterator[Problem]:
         )
     for busy, affected in analysis.causes(ParentInUse):
         yield Problem(
-            f"{fate(analysis, busy.subject)}: {busy.parent.ref.title} cannot get its "
-            "first child while it holds "
-            f"{busy.user.ref.title}",
+            f"{fate(analysis, busy.subject)}: {busy.parent.ref.title} cannot get its first child "
+            f"while it holds {busy.user.ref.title}",
             Mark(busy.subject, busy.path, "a leaf in use"),
             related=[Mark(busy.user, ("metadata", "name"), f"in {busy.parent.ref.name}")],
             affects=affected,
@@ -201,10 +200,9 @@ is an error where a workload is still sent there, since the webhook refuses it."
 def queue_closed(analysis: Analysis) -> Iterator[Problem]:
     for cause, affected in analysis.causes(QueueClosed):
         turned_away = [each for each in affected if analysis.verdict(each) in ("rejected", "blocked")]
-        victims = titles(turned_away)
+        victims = f"; that shuts out {titles(turned_away)}" if turned_away else ""
         yield Problem(
-            f"{cause.queue.title} is closed, with all queues below "
-            f"it{victims and '; that shuts out '}{victims}",
+            f"{cause.queue.title} is closed, with all queues below it{victims}",
             Mark(cause.subject, cause.path, "closed here"),
             affects=affected,
             severity="error" if turned_away else None,

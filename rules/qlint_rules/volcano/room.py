@@ -109,7 +109,7 @@ def guarantees_leave_no_room(analysis: Analysis) -> Iterator[Problem]:
             if rivals.number == 1
             else f"guarantees of {rivals.titles} leave"
         )
-        fault = f"the {take} {own.ref.name} only {left} of {source}"
+        fault = f"the {take} {own.ref.title} only {left} of {source}"
         yield _problem(analysis, cause, fault, _squeeze_marks(rivals, holder, resource), [])
 
 

@@ -53,9 +53,11 @@ def cron_job_faults(cron_job: Manifest) -> Iterator[WorkloadInvalid]:
     if detail := _schedule_fault(text_at(spec, "schedule")):
         yield WorkloadInvalid(subject=cron_job, path=("spec", "schedule"), detail=detail)
     if "timeZone" in spec and not _is_time_zone(zone := text_at(spec, "timeZone")):
-        yield WorkloadInvalid(subject=cron_job, path=("spec", "timeZone"), detail=f"'{zone}' is no time zone")
+        yield WorkloadInvalid(
+            subject=cron_job, path=("spec", "timeZone"), detail=f"'{zone}' is not a time zone"
+        )
     if len(name) > _LONGEST_NAME and not has_placeholder(name):
-        detail = f"its name has {len(name)} characters, and may have {_LONGEST_NAME}"
+        detail = f"its name has {len(name)} characters, and the most is {_LONGEST_NAME}"
         yield WorkloadInvalid(subject=cron_job, path=("metadata", "name"), detail=detail)
 
 
@@ -71,7 +73,7 @@ def _schedule_fault(schedule: str) -> str | None:
         return f"the schedule '{schedule}' has {len(words)} fields, and needs {len(_FIELDS)}"
     for field, word in zip(_FIELDS, words, strict=True):
         if not all(field.takes(part) for part in word.split(",") if part):
-            return f"'{word}' in the schedule is no {field.title} from {field.least} to {field.most}"
+            return f"'{word}' in the schedule is not a valid {field.title} ({field.least} to {field.most})"
     return None
 
 

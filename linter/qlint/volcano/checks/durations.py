@@ -18,5 +18,5 @@ def is_duration(text: str) -> bool:
 
 def duration_faults(manifest: Manifest, owner: Data, path: KeyPath, field: str) -> Iterator[WorkloadInvalid]:
     if field in owner and not is_duration(text := text_at(owner, field)):
-        detail = f"the {field} '{text}' is no duration such as 90s or 1h30m"
+        detail = f"the {field} '{text}' is not a duration such as 90s or 1h30m"
         yield WorkloadInvalid(subject=manifest, path=(*path, field), detail=detail)
