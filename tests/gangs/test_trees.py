@@ -189,3 +189,14 @@ def test_pods_run_exactly_where_every_ancestor_is_ready(seed):
             "admitted" if runs(name) else "blocked",
             True,
         )
+
+
+def test_the_search_for_meant_names_is_bounded(monkeypatch):
+    monkeypatch.setattr("qlint.core.nearest.NAME_COMPARISONS", 1)
+
+    judged = Judged(pod_group("ring", 1), pod_group("mesh", 1), pod("a", "rign"), pod("b", "mehs"))
+
+    assert [finding.message.rpartition(", ")[2] for finding in judged.findings] == [
+        "which does not exist; did you mean ring?",
+        "which does not exist",
+    ]

@@ -36,7 +36,7 @@ FIX_RENDERS = 24
 """How many roots and charts those checks render again, in all."""
 
 NAME_COMPARISONS = 50_000
-"""Past this many for one kind of Volcano reference, further findings suggest no nearest name."""
+"""Past this many for one kind of Volcano or gang reference, further findings suggest no nearest name."""
 EVICTING_GANG_PODS = 2_000
 """A larger Volcano gang evicts nothing in a simulation, which evicts Pod by Pod."""
 REFUSALS = 20

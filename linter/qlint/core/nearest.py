@@ -1,9 +1,11 @@
 """The name that was probably meant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 from operator import eq
+
+from qlint.core.limits import NAME_COMPARISONS
 
 _SEPARATORS = re.compile(r"[-_./]")
 _LEAST_LIKENESS = 0.7
@@ -16,6 +18,23 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
     scored = [(-_likeness(name, other), other) for other in set(candidates) if other != name]
     best = min(scored, default=None)
     return best[1] if best and -best[0] >= _LEAST_LIKENESS else None
+
+
+class NameSearch:
+    """`nearest` for a rule with many findings, which would otherwise compare every name with every other."""
+
+    def __init__(self) -> None:
+        self._comparisons_left = NAME_COMPARISONS
+
+    @property
+    def exhausted(self) -> bool:
+        return self._comparisons_left < 0
+
+    def nearest(self, name: str, candidates: Collection[str]) -> str | None:
+        if self.exhausted:
+            return None
+        self._comparisons_left -= len(candidates)
+        return nearest(name, candidates)
 
 
 def _likeness(name: str, other: str) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from qlint.core import kinds
+from qlint.core.manifests import Ref
 from qlint.core.wording import did_you_mean, listed
 from qlint.gangs.causes import ClassMissing, OtherScheduler, PodsDisagree, PriorityDiffers
 from qlint.gangs.members import Member
@@ -11,7 +12,7 @@ from qlint.kube.pods import DEFAULT_SCHEDULER
 from qlint.kube.priorities import Priority
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint_rules.gangs._examples import documents, job, pod_group, priority_class
-from qlint_rules.gangs._shared import renaming
+from qlint_rules.gangs._shared import Directory
 
 _CLASS = "priorityClassName"
 _HIGH = priority_class("high", 1000)
@@ -84,10 +85,10 @@ def priority_differs(analysis: Analysis) -> Iterator[Problem]:
     passing=documents(_HIGH, pod_group("ring", 2, *_AT_HIGH), job("train", "ring", 2, pod=_AT_HIGH)),
 )
 def priority_class_missing(analysis: Analysis) -> Iterator[Problem]:
+    classes = Directory(analysis, kinds.PRIORITY_CLASS)
     for cause, affected in analysis.causes(ClassMissing):
         name = cause.member.template.priority_class
-        classes = (manifest.ref.name for manifest in analysis.store.of_kind(kinds.PRIORITY_CLASS))
-        meant, proposals = renaming(cause, name, classes)
+        meant, proposals = classes.renaming([cause], Ref(kinds.PRIORITY_CLASS, name))
         yield Problem(
             f"the Pods of {cause.subject.ref.title} are refused: PriorityClass {name} does not exist"
             + did_you_mean(meant),

@@ -1,17 +1,18 @@
 """References between Pods, groups and templates that lead nowhere."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from qlint.core import kinds
 from qlint.core.fields import value_at
 from qlint.core.manifests import UNSET_NAMESPACE, Ref
+from qlint.core.nearest import NameSearch
 from qlint.core.wording import did_you_mean, listed
 from qlint.gangs.causes import EntryMissing, GroupMissing, TemplateDiffers, TemplateMissing
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint_rules.gangs._examples import composite, documents, job, link, pod_group, workload
-from qlint_rules.gangs._shared import renaming, unless_idle
+from qlint_rules.gangs._shared import Directory, renaming, unless_idle
 
 _LOOK_ALIKES = {
     kinds.VOLCANO_POD_GROUP: "this is Volcano's PodGroup, which is another kind",
@@ -22,46 +23,46 @@ _LOOK_ALIKES = {
     kinds.POD_GROUP: "a PodGroup cannot be a parent",
 }
 _NAME = ("metadata", "name")
+_NAMESPACE = ("metadata", "namespace")
+_MOST_NAMESAKES = 3
 
 Missing = list[tuple[GroupMissing, Sequence[Manifest]]]
 
 
-def _by_target(analysis: Analysis, *, parents: bool) -> Mapping[Ref, Missing]:
+def _missing_groups(analysis: Analysis, kind: kinds.Kind, verb: str) -> Iterator[Problem]:
+    """One problem for each name."""
     by_target: dict[Ref, Missing] = defaultdict(list)
     for cause, affected in analysis.causes(GroupMissing):
-        if (cause.target.kind == kinds.COMPOSITE_POD_GROUP) == parents:
+        if cause.target.kind == kind:
             by_target[cause.target].append((cause, affected))
-    return by_target
+    if by_target:
+        directory = Directory(analysis, kind)
+        for missing in by_target.values():
+            yield _missing(analysis, directory, missing, verb)
 
 
-def _look_alikes(analysis: Analysis, target: Ref) -> Iterator[Mark]:
-    for other in analysis.store.of_kind(target.kind):
-        if other.ref.name == target.name:
-            yield Mark(other, ("metadata", "namespace"), "this one is in another namespace")
+def _look_alikes(analysis: Analysis, target: Ref, elsewhere: Sequence[Manifest]) -> Iterator[Mark]:
+    for other in elsewhere:
+        yield Mark(other, _NAMESPACE, "this one is in another namespace")
     for kind, label in _LOOK_ALIKES.items():
         if kind != target.kind and (namesake := analysis.store.get(target._replace(kind=kind))):
             yield Mark(namesake, _NAME, label)
 
 
-def _moves(analysis: Analysis, target: Ref) -> Iterator[Proposal]:
-    for other in analysis.store.of_kind(target.kind):
-        if other.ref.name == target.name and target.namespace != UNSET_NAMESPACE:
-            move = SetValue(other, ("metadata", "namespace"), target.namespace)
-            yield Proposal(f"move {other.ref.title} to namespace {target.namespace}", (move,))
+def _moves(elsewhere: Sequence[Manifest], namespace: str) -> Iterator[Proposal]:
+    for other in elsewhere if namespace != UNSET_NAMESPACE else ():
+        move = SetValue(other, _NAMESPACE, namespace)
+        yield Proposal(f"move {other.ref.title} to namespace {namespace}", (move,))
 
 
-def _missing(analysis: Analysis, target: Ref, missing: Missing, verb: str) -> Problem:
+def _missing(analysis: Analysis, directory: Directory, missing: Missing, verb: str) -> Problem:
     first = missing[0][0]
+    target = first.target
     affected = [manifest for _, manifests in missing for manifest in manifests]
-    neighbours = [each.ref for each in analysis.store.of_kind(target.kind)]
-    meant, proposals = renaming(
-        first, target.name, (r.name for r in neighbours if r.namespace == target.namespace)
-    )
-    if meant:
-        edits = tuple(SetValue(cause.subject, cause.path, meant) for cause, _ in missing)
-        proposals = [Proposal(proposals[0].description, edits, proposals[0].safe)]
-    look_alikes = list(_look_alikes(analysis, target))
-    proposals = [*proposals, *_moves(analysis, target)]
+    meant, proposals = directory.renaming([cause for cause, _ in missing], target)
+    elsewhere = directory.by_name[target.name][:_MOST_NAMESAKES]
+    look_alikes = list(_look_alikes(analysis, target, elsewhere))
+    proposals += _moves(elsewhere, target.namespace)
     absent = "is not in the inputs" if first.doubt else "does not exist"
     return Problem(
         f"{first.subject.ref.title} {verb} {target.title}, which {absent}{did_you_mean(meant)}",
@@ -89,10 +90,11 @@ template in a Workload, from which nothing makes a group.""",
     passing=documents(pod_group("ring", 2), job("train", "ring", 2)),
 )
 def group_missing(analysis: Analysis) -> Iterator[Problem]:
-    for target, missing in _by_target(analysis, parents=False).items():
-        yield _missing(analysis, target, missing, "joins")
+    yield from _missing_groups(analysis, kinds.POD_GROUP, "joins")
+    yield from _missing_groups(analysis, kinds.GANG_WORKLOAD, "joins")
+    search = NameSearch()
     for cause, affected in analysis.causes(EntryMissing):
-        meant, proposals = renaming(cause, cause.name, cause.entries)
+        meant, proposals = renaming([cause], cause.name, cause.entries, search)
         yield Problem(
             f"{cause.subject.ref.title} joins the pod group {cause.name}, "
             f"and {cause.workload.title} has only {listed(cause.entries)}{did_you_mean(meant)}",
@@ -118,8 +120,7 @@ every Pod below the gap stays pending, under `basic` too. While no Pod joins the
     ),
 )
 def parent_missing(analysis: Analysis) -> Iterator[Problem]:
-    for target, missing in _by_target(analysis, parents=True).items():
-        yield _missing(analysis, target, missing, "names the parent")
+    return _missing_groups(analysis, kinds.COMPOSITE_POD_GROUP, "names the parent")
 
 
 @rule(
@@ -134,6 +135,7 @@ is probably a mistake, though, and 1.36 as first released refuses such a PodGrou
 )
 def template_missing(analysis: Analysis) -> Iterator[Problem]:
     told: set[Ref] = set()
+    workloads, search = Directory(analysis, kinds.GANG_WORKLOAD), NameSearch()
     for cause, affected in analysis.causes(TemplateMissing):
         reference = cause.group.template
         assert reference
@@ -141,14 +143,11 @@ def template_missing(analysis: Analysis) -> Iterator[Problem]:
         if cause.templates is not None:
             kind = "composite template" if cause.group.is_composite else "PodGroup template"
             fault = f"the {kind} {reference.name}, which {home.title} does not have"
-            meant, proposals = renaming(cause, reference.name, cause.templates)
+            meant, proposals = renaming([cause], reference.name, cause.templates, search)
         elif home not in told or cause.may_be_refused:
             told.add(home)
             fault = f"{home.title}, which does not exist"
-            others = (each.ref for each in analysis.store.of_kind(home.kind))
-            meant, proposals = renaming(
-                cause, home.name, (r.name for r in others if r.namespace == home.namespace)
-            )
+            meant, proposals = workloads.renaming([cause], home)
         else:
             continue
         yield Problem(

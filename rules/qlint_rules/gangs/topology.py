@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from qlint.core import kinds
+from qlint.core.nearest import NameSearch
 from qlint.core.wording import counted, did_you_mean
 from qlint.gangs.causes import NoDomainFits
 from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, rule
@@ -27,6 +28,7 @@ complete`.""",
     passing=documents(node("n1", "a", 2), node("n2", "a", 2), *_GANG),
 )
 def no_room(analysis: Analysis) -> Iterator[Problem]:
+    search = NameSearch()
     for cause, affected in analysis.causes(NoDomainFits):
         group, key = cause.group, cause.group.topology_key
         proposals: list[Proposal] = []
@@ -38,7 +40,7 @@ def no_room(analysis: Analysis) -> Iterator[Problem]:
                 message += f": the largest holds {cause.most}"
         else:
             labels = {label for each in analysis.store.of_kind(kinds.NODE) for label in each.labels}
-            meant, proposals = renaming(cause, key, labels)
+            meant, proposals = renaming([cause], key, labels, search)
             message = (
                 f"{group.title} is bound to the label {key}, which no usable Node has{did_you_mean(meant)}"
             )

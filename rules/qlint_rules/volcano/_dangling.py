@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Generic, TypeVar
 
-from qlint.core.limits import NAME_COMPARISONS
 from qlint.core.manifests import Manifest, Ref
-from qlint.core.nearest import is_misspelling, nearest
+from qlint.core.nearest import NameSearch, is_misspelling
 from qlint.core.unknown import has_placeholder
 from qlint.core.wording import did_you_mean
 from qlint.plugin import Analysis, Mark, Problem, Proposal, SetValue
@@ -26,7 +25,7 @@ class Danglers(Generic[CauseT]):
         self._analysis = analysis
         self._cause_type = cause_type
         self._existing = existing
-        self._comparisons_left = NAME_COMPARISONS
+        self._search = NameSearch()
 
     def problems(
         self,
@@ -38,10 +37,8 @@ class Danglers(Generic[CauseT]):
         Where the target may be kept elsewhere, only a plain slip is reported.
         """
         for (target, _), entries in self._by_target().items():
-            causes, affected = (
-                [cause for cause, _ in entries],
-                [each for _, users in entries for each in users],
-            )
+            causes = [cause for cause, _ in entries]
+            affected = [each for _, users in entries for each in users]
             first, user = causes[0], self._user(*entries[0])
             found, slip = self._correction(target, user.ref)
             if first.doubt and not slip:
@@ -89,15 +86,15 @@ class Danglers(Generic[CauseT]):
     def _correction(self, target: Ref, user: Ref) -> tuple[Ref | None, bool]:
         """The same name in the other scope, or else the nearest; and whether it is a plain slip."""
         written = target.name.rpartition("/")[2]
-        if has_placeholder(written) or self._comparisons_left < 0:
+        if has_placeholder(written) or self._search.exhausted:
             return None, False
         reach = (ref for namespace in {"", user.namespace} for ref in self._by_namespace.get(namespace, ()))
         choices = sorted(
             (ref for ref in reach if ref != user), key=lambda ref: (ref.kind != target.kind, ref)
         )
         names = [ref.name for ref in choices]
-        self._comparisons_left -= len(names)
-        name = written if written in names else nearest(written, names)
+        near = self._search.nearest(written, names)
+        name = written if written in names else near
         if name is None:
             return None, False
         return choices[names.index(name)], name == written or is_misspelling(written, name, names)
