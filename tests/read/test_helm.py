@@ -217,3 +217,26 @@ def test_a_name_that_the_default_values_leave_empty_is_a_placeholder(action):
 
     assert only(read(files), "LocalQueue").data["spec"] == {"clusterQueue": "<clusterQueue>"}
     assert not only(read(files, scope="complete"), "LocalQueue").data["spec"].get("clusterQueue")
+
+
+@needs_helm
+def test_a_fault_is_placed_in_the_branch_that_made_it():
+    template = """
+        apiVersion: kueue.x-k8s.io/v1beta2
+        kind: ClusterQueue
+        metadata: {name: team}
+        spec:
+          resourceGroups:
+            - coveredResources: [cpu]
+              flavors:
+                {{- if .Values.spot }}
+                - {name: spot, resources: [{name: cpu, nominalQuota: 1}]}
+                {{- else }}
+                - {name: misspelt, resources: [{name: cpu, nominalQuota: 1}]}
+                {{- end }}
+    """
+    report = check_text(CHART | {"c/templates/queue.yaml": template})
+
+    assert [(each.file, each.line) for each in report.findings if each.rule == "flavor-missing"] == [
+        ("c/templates/queue.yaml", 11)
+    ]

@@ -73,10 +73,9 @@ class ChartOrigin(DerivedOrigin):
         if not isinstance(self.base, FileOrigin):
             return (), None
         node, inner = self.base.written.root, list[str | int]()
-        for step in path:
+        for depth, step in enumerate(path):
             if isinstance(step, int) and node.items:
-                # One item of the template stands for all that a `range` makes of it.
-                step = min(step, len(node.items) - 1)
+                step = self._item_for(node, step, path[depth + 1 :], value_at(self._data, *path))
                 node = node.items[step].resolved
             elif isinstance(step, str) and step in node.effective:
                 node = node.effective[step].value.resolved
@@ -84,6 +83,13 @@ class ChartOrigin(DerivedOrigin):
                 break
             inner.append(step)
         return tuple(inner), node
+
+    @staticmethod
+    def _item_for(sequence: Node, index: int, rest: KeyPath, value: Any) -> int:
+        """A `range` makes many items of one and an `if` drops some, so the index alone may mislead."""
+        likeliest = min(index, len(sequence.items) - 1)
+        candidates = (likeliest, *range(len(sequence.items))) if value is not None else ()
+        return next((each for each in candidates if _may_give(sequence.items[each], rest, value)), likeliest)
 
     def _in_values(self, path: KeyPath, value: Any, node: Node | None) -> tuple[Origin, KeyPath] | None:
         named = [tuple(each.split(".")[1:]) for each in _VALUES_PATH.findall(node.text if node else "")]
@@ -112,6 +118,18 @@ class _Unwritable:
 
     def locate(self, path: KeyPath, part: Part = "value") -> Span:
         return self._outlined.locate(path, part)
+
+
+def _may_give(item: Node, path: KeyPath, value: Any) -> bool:
+    """Whether it has the keys of `path`, as far as the next list, and no other text at their end."""
+    node = item.resolved
+    for step in path:
+        if isinstance(step, int):
+            return True
+        if step not in node.effective:
+            return "{{" in node.text
+        node = node.effective[step].value.resolved
+    return type(value) is not str or "{{" in node.text or node.text == value
 
 
 def _scalars(values: Any) -> Iterator[tuple[KeyPath, Any]]:
