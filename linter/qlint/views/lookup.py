@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from qlint.core.errors import QlintError
 from qlint.core.manifests import Ref
 from qlint.core.nearest import nearest
+from qlint.core.wording import did_you_mean
 
 _SHORT_KINDS = {
     "cq": "clusterqueue",
@@ -37,9 +38,7 @@ def look_up(name: str, refs: Iterable[Ref]) -> set[Ref]:
         if found:
             return found
     meant = nearest(last, (ref.name for ref in qualified or known))
-    raise QlintError(
-        f"the inputs have no queue or workload {name}" + (f"; did you mean {meant}?" if meant else "")
-    )
+    raise QlintError(f"the inputs have no queue or workload {name}" + did_you_mean(meant))
 
 
 def _qualifies(word: str, ref: Ref) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from qlint.core.edits import Edit
 from qlint.core.fields import value_at
 from qlint.core.nearest import is_misspelling, nearest
-from qlint.core.wording import listed
+from qlint.core.wording import did_you_mean, listed
 from qlint.kube.quantities import round_up, step_of
 from qlint.kube.requests import request_path
 from qlint.kueue.causes import PodSetUnassigned, ResourceNotCovered
@@ -50,8 +50,7 @@ def resource_not_covered(analysis: Analysis) -> Iterator[Problem]:
         yield misfit_problem(
             cause,
             affected,
-            f"it needs {needs}, and ClusterQueue {queue.name} {covered}"
-            + (f"; did you mean {meant}?" if meant else ""),
+            f"it needs {needs}, and ClusterQueue {queue.name} {covered}" + did_you_mean(meant),
             at,
             related=[Mark(queue.manifest, listing, f"{listed(cause.resources)} would go here")],
             notes=notes,

@@ -8,6 +8,7 @@ from qlint.core.documents import KeyPath
 from qlint.core.fields import map_at
 from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.unknown import has_placeholder
+from qlint.core.wording import did_you_mean
 from qlint.kueue.configuration import SECTIONS_READ, Source
 from qlint.kueue.discovery import CHART, CHART_CONFIGURATION
 from qlint.kueue.jobs import job_kinds
@@ -106,7 +107,7 @@ def integration_unknown(analysis: Analysis) -> Iterator[Problem]:
         path = source.path_to("integrations", "frameworks", index)
         yield Problem(
             f"Kueue {release} does not start with the integration {name}, which it does not have"
-            + (f"; did you mean {meant}?" if meant else ""),
+            + did_you_mean(meant),
             Mark(source.manifest, path, f"{name} is unknown"),
             doubt="a newer Kueue may have it" if installation.other_releases and not meant else None,
             proposals=partial(_respell, source, path, name, meant),
