@@ -10,7 +10,7 @@ from qlint.core.errors import QlintError
 from qlint.core.options import SEVERITIES, Options, Severity
 from qlint.core.progress import Progress, no_progress
 from qlint.core.settings import Platform, Scope, Settings, VolcanoPlugin
-from qlint.engine import Request
+from qlint.gathering import Request
 from qlint.read.sources import GitIndex, WorkTree
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from qlint.core.errors import QlintError
 from qlint.core.options import NamedCluster, Options
-from qlint.engine import Request, read_clusters
+from qlint.gathering import Request, read_clusters
 from qlint.read.files import STDIN, EntryKind, FileSource, is_within, shown
 from qlint.read.git import GitRevision, has_commits
 

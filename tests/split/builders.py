@@ -3,7 +3,7 @@
 import json
 
 from qlint.arguments import resolve
-from qlint.engine import read_clusters
+from qlint.gathering import read_clusters
 from tests.support import folder_with
 
 KUEUE = "kueue.x-k8s.io/v1beta2"

@@ -11,7 +11,7 @@ from qlint.cli.output import Function, decorated
 from qlint.cli.progress import terminal_progress
 from qlint.core.options import SEVERITIES
 from qlint.core.settings import Platform, Scope, VolcanoPlugin
-from qlint.engine import Request
+from qlint.gathering import Request
 
 
 def pairs(_context: click.Context, _flag: click.Parameter, given: Sequence[str]) -> dict[str, str]:

@@ -6,7 +6,8 @@ from qlint.cli.output import complain
 from qlint.core.cluster import Cluster
 from qlint.core.errors import QlintError
 from qlint.core.wording import listed
-from qlint.engine import Request, analyse_all, read_clusters
+from qlint.engine import analyse_all
+from qlint.gathering import Request, read_clusters
 
 if TYPE_CHECKING:
     from qlint.analysis import Analysis

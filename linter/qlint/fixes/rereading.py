@@ -12,12 +12,13 @@ from qlint.core.documents import Data, Document, KeyPath, Origin
 from qlint.core.fields import text_at
 from qlint.core.manifests import Manifest, identify
 from qlint.core.options import NamedCluster
-from qlint.engine import Run, read_paths
+from qlint.engine import Run
 from qlint.fixes.budget import Budget
 from qlint.fixes.drafts import Address, Drafts, address_of
 from qlint.fixes.files import Files
 from qlint.fixes.regions import Changes
 from qlint.fixes.splices import CannotEditError
+from qlint.gathering import read_paths
 from qlint.read.origins import DerivedOrigin, FileOrigin
 from qlint.read.sources import FileSource, Overlay
 

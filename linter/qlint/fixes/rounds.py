@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from qlint.core.documents import Span
 from qlint.core.errors import QlintError
 from qlint.core.outcomes import Verdict
-from qlint.engine import Request, Run, run
+from qlint.engine import Run, run
 from qlint.fixes.budget import Budget
 from qlint.fixes.check import attach_fixes
 from qlint.fixes.files import Files
 from qlint.fixes.verdicts import is_broken
+from qlint.gathering import Request
 from qlint.read.files import EntryKind, FileSource
 from qlint.read.sources import Overlay
 from qlint.report.findings import Finding

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from qlint.core.manifests import Ref
 from qlint.core.outcomes import FAULTY, Ceiling, Outcome
-from qlint.engine import Request, Run, run
+from qlint.engine import Run, run
+from qlint.gathering import Request
 from qlint.history import at_revision
 from qlint.report.findings import Finding
 from qlint.rules.catalogue import load_catalogue

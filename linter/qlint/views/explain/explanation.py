@@ -11,8 +11,9 @@ from qlint.core.errors import QlintError
 from qlint.core.manifests import Manifest, Ref
 from qlint.core.outcomes import Outcome
 from qlint.core.wording import counted, listed
-from qlint.engine import Request, Run, judge, read_clusters, run
+from qlint.engine import Run, judge, run
 from qlint.formats.tables import Row, Table
+from qlint.gathering import Request, read_clusters
 from qlint.read.files import shown
 from qlint.rules.runner import Raised
 from qlint.views.capacity import ceiling_table
