@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,14 @@ from qlint.views.comparison import compare
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
+
+_CAPPED = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+from qlint.cli import main
+main()
+"""
 
 
 class Finished(NamedTuple):
@@ -101,3 +110,10 @@ def run_cli(*arguments, cwd="."):
     with contextlib.chdir(cwd), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = execute([str(argument) for argument in arguments])
     return Finished(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+
+def run_capped(*arguments, cwd):
+    """Run the command line in a process that is ended past 512 MiB, or a minute of CPU time."""
+    return subprocess.run(
+        [sys.executable, "-c", _CAPPED, *arguments], cwd=cwd, capture_output=True, text=True
+    )

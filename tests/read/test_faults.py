@@ -3,7 +3,6 @@
 import codecs
 import errno
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import pytest
 from qlint.core import limits
 from qlint.read.sources import WorkTree
 from tests.read.helpers import CLUSTER_QUEUE, findings, flavor, read_here, titles
-from tests.support import check_text, folder_with, verdicts_of, write_files
+from tests.support import check_text, folder_with, run_capped, verdicts_of, write_files
 
 CLEAN = flavor("cpu") + "---\n" + CLUSTER_QUEUE
 SAVED = {
@@ -111,21 +110,13 @@ OVERSIZED = {
     "retry": (lambda: flavor() + "# comment\n" * 200_000 + "a: [", "limit of 1,000,000 characters"),
     "size": (lambda: flavor() + "#" * limits.FILE_BYTES, "limit of 64 MiB"),
 }
-CAPPED = """
-import resource, sys
-resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
-resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-from qlint.cli import main
-sys.exit(main())
-"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs resource limits")
 @pytest.mark.parametrize(("make", "limit"), OVERSIZED.values(), ids=OVERSIZED)
 def test_past_a_limit_the_message_names_it_and_the_rest_is_judged(make, limit, tmp_path):
     write_files(tmp_path, {"big.yaml": make().encode(), "other.yaml": flavor("other")})
-    command = [sys.executable, "-c", CAPPED, "check", "--format", "json"]
-    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    finished = run_capped("check", "--format", "json", cwd=tmp_path)
 
     assert finished.returncode == 1, finished.stderr
     assert "big.yaml is not checked" in finished.stdout
