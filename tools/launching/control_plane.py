@@ -53,6 +53,8 @@ class ControlPlane:
             self._processes.await_ready("kube-apiserver", lambda: api.call("GET", MARKED_NAMESPACE).ok)
             api.must("PATCH", MARKED_NAMESPACE, {"metadata": {"labels": {THROW_AWAY_LABEL: "true"}}})
             install(api, release, self._certificates, self._webhook_port)
+            # The controllers wait only ten seconds for a healthy server.
+            self._processes.await_ready("kube-apiserver", lambda: api.call("GET", "/healthz").ok)
             self._start_controllers()
             self._follow_settings(api)
 
@@ -119,6 +121,7 @@ class ControlPlane:
         """Restart Kueue whenever its ConfigMap changes, and note there what was loaded."""
         loaded = ""
         while True:
+            self._processes.require_running()
             text = api.must("GET", CONFIG_MAP)["data"][CONFIG_KEY]
             if text != loaded:
                 loaded, outcome = text, digest(text)

@@ -37,7 +37,13 @@ class Processes:
                 return False
 
         if not Clock().until(is_decided, _STARTUP_SECONDS, 0.3) or has_ended():
+            self._stop(name)
             raise Unsound(f"{name} did not come up; see {self._logs / name}.log")
+
+    def require_running(self) -> None:
+        for name, process in self._running.items():
+            if process.poll() is not None:
+                raise ToolError(f"{name} has ended; see {self._logs / name}.log")
 
     def close(self) -> None:
         for name in reversed(list(self._running)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from msgspec import Struct, field
@@ -69,7 +70,7 @@ class Plan:
         self.namespaces = {api.namespace(obj) for obj in objects} - {""}
         cluster_wide = {str(obj["metadata"]["name"]) for obj in objects if not api.namespace(obj)}
         self.names = self.namespaces | cluster_wide | set(_references(objects))
-        self._sets_default_priority = any(obj.get("globalDefault") for obj in objects)
+        self._runs_alone = any(obj.get("globalDefault") for obj in objects) or _has_cohort_cycle(objects)
         nodes = (obj for obj in objects if obj["kind"] == "Node")
         self._node_labels = {label for node in nodes for label in map_at(node, "metadata", "labels").items()}
         self._node_selectors = [
@@ -80,7 +81,7 @@ class Plan:
 
     def disturbs(self, other: "Plan") -> bool:
         sees_its_nodes = any(selector <= self._node_labels for selector in other._node_selectors)
-        return self._sets_default_priority or bool(self.names & other.names) or sees_its_nodes
+        return self._runs_alone or bool(self.names & other.names) or sees_its_nodes
 
     def _add(self, document: Document) -> None:
         embedded = text_at(document.objects, 0, "data", CONFIG_KEY)
@@ -95,6 +96,17 @@ class Plan:
             unit.documents.append(document)
         else:
             self.units.append(Unit([document]))
+
+
+def _has_cohort_cycle(objects: list[Data]) -> bool:
+    """Kueue v0.19.2 crashes if any Namespace changes while a ClusterQueue lies under a cycle."""
+    cohorts = (obj for obj in objects if obj["kind"] == "Cohort")
+    parents = {text_at(obj, "metadata", "name"): [text_at(obj, "spec", "parentName")] for obj in cohorts}
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 def _references(value: Any, parent: str = "") -> Iterator[str]:

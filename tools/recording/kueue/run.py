@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
+from tempfile import TemporaryDirectory
 
 from tools.errors import Unsound
 from tools.recording.api import Api
@@ -18,10 +19,13 @@ from tools.recording.suite import Suite
 def record_kueue(suite: Suite, api: Api, clock: Clock, *, kubectl: str, jobs: int) -> None:
     configure(api, clock, "")
     plans = [Plan(case, api) for case in suite.cases]
-    with closing(Mirror(api, clock)) as mirror:
+    with closing(Mirror(api, clock)) as mirror, TemporaryDirectory() as cache:
+        # One cache for the run, since fetching the server's schemas takes longer than a case.
+        cluster = (f"--kubeconfig={api.target.kubeconfig}", f"--context={api.target.context}")
+        command = (kubectl, *cluster, f"--cache-dir={cache}")
 
         def record(plan: Plan) -> None:
-            suite.record(plan.case, lambda: ask_kueue(Stage(plan, api, mirror, clock, kubectl)))
+            suite.record(plan.case, lambda: ask_kueue(Stage(plan, api, mirror, clock, command)))
 
         for configuration in sorted({plan.configuration for plan in plans}):
             batch = [plan for plan in plans if plan.configuration == configuration]

@@ -3,7 +3,6 @@
 import copy
 import json
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from functools import partial
 
@@ -17,12 +16,18 @@ from tools.recording.kueue.mirror import BATCH, Mirror
 from tools.recording.kueue.plan import POD_OWNERS, QUEUES, SUSPEND_IN, Document, Plan, Unit
 
 _BUILT_IN_NAMESPACES = {"default", "kube-system", "kueue-system"}
-_TRANSIENT = ("failed calling webhook", "being terminated", "conversion webhook for", "etcdserver:")
+_TRANSIENT = (
+    "failed calling webhook",
+    "being terminated",
+    "conversion webhook for",
+    "etcdserver:",
+    "Client.Timeout",
+)
 _ATTEMPTS = 40
 
 
 class Stage:
-    def __init__(self, plan: Plan, api: Api, mirror: Mirror, clock: Clock, kubectl: str) -> None:
+    def __init__(self, plan: Plan, api: Api, mirror: Mirror, clock: Clock, kubectl: Sequence[str]) -> None:
         self.plan = plan
         self.api = api
         self.mirror = mirror
@@ -141,18 +146,11 @@ class Stage:
 
     def _kubectl_apply(self, text: str) -> str:
         """The refusal, if there is one."""
-        target = self.api.target
-        with tempfile.TemporaryDirectory() as cache:
-            flags = [
-                f"--kubeconfig={target.kubeconfig}",
-                f"--context={target.context}",
-                f"--cache-dir={cache}",
-            ]
-            command = [self._kubectl, *flags, "apply", "-f", "-"]
-            try:
-                finished = subprocess.run(command, input=text, text=True, capture_output=True)
-            except OSError as error:
-                raise Unsound(f"it needs kubectl: {error}") from None
+        command = [*self._kubectl, "apply", "-f", "-"]
+        try:
+            finished = subprocess.run(command, input=text, text=True, capture_output=True)
+        except OSError as error:
+            raise Unsound(f"it needs kubectl: {error}") from None
         complaints = [line for line in finished.stderr.splitlines() if not line.startswith("Warning")]
         refusal = "\n".join(complaints) if finished.returncode else ""
         if _is_transient(refusal):
