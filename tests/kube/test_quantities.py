@@ -20,6 +20,8 @@ from qlint.kube.quantities import MILLI, ONE, format_quantity, parse_quantity
         ("12E-1", 1200 * MILLI),
         ("-1k", -1000 * ONE),
         ("0.1n", 1),
+        (".", 0),
+        ("Gi", 0),
         ("1000000000000Gi", (2**63 - 1) * ONE),
     ],
 )
@@ -27,7 +29,7 @@ def test_a_quantity_is_exact(written, amount):
     assert parse_quantity(written) == amount
 
 
-@pytest.mark.parametrize("written", ["", ".", "8GB", "1K", "1 Gi", "1e", "1e1.5", "\u0661", True, None, [1]])
+@pytest.mark.parametrize("written", ["", "8GB", "1K", "1 Gi", "1e", "1e1.5", "\u0661", True, None, [1]])
 def test_anything_else_is_no_quantity(written):
     assert parse_quantity(written) is None
 

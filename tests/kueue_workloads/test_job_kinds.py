@@ -103,7 +103,7 @@ def test_a_cron_job_is_stored_though_its_jobs_are_refused():
     stuck = cron_job({"labels": QUEUED, "annotations": {K + "job-min-parallelism": "3"}})
 
     assert verdict(*QUEUES, stuck) == "blocked"
-    assert "makes Jobs that Kueue refuses" in finding("job-metadata-invalid", *QUEUES, stuck).message
+    assert "makes Jobs that are refused" in finding("job-metadata-invalid", *QUEUES, stuck).message
 
 
 def test_a_job_set_multiplies_its_counts():

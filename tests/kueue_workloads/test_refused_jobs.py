@@ -129,9 +129,7 @@ def test_the_webhook_of_a_kind_that_is_off_checks_nothing():
 def test_a_deployment_is_stored_and_its_pods_are_refused():
     found = finding("job-metadata-invalid", *QUEUES, controller(pod_labels={K + "pod-group-name": "web"}))
 
-    assert found.message.startswith(
-        "Deployment ml/work makes Pods that Kueue refuses: it is in pod group web"
-    )
+    assert found.message.startswith("Deployment ml/work makes Pods that are refused: it is in pod group web")
     assert found.field == "spec.template.metadata.labels.kueue.x-k8s.io/pod-group-name"
 
 

@@ -49,6 +49,7 @@ DELIBERATE = {
     ),
     r"^TrainJob.*\.numProcPerNode: type": "also a string before Trainer 2.2",
     r"^TrainJob.*\.(command|args)\[\]: maxLength": "has no bearing on scheduling",
+    r"\.timeAdded: pattern": "the webhook cannot decode anything else",
     r"^RayJob.*\.deletionPolicy: only ours": "of KubeRay 1.3 and 1.4",
     r"^PodGroup.*\.topologyAffinity: only ours": "of Volcano 1.16",
 }

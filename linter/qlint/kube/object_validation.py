@@ -8,7 +8,8 @@ from qlint.core.fields import labels_at, map_at, maps_at, text_at
 from qlint.core.manifests import Ref
 from qlint.core.unknown import has_placeholder
 from qlint.kube import names
-from qlint.kube.faults import Fault, Faults, choice_faults, range_faults, shown, wrong_form
+from qlint.kube.faults import Fault, Faults, choice_faults, shown, wrong_form
+from qlint.kube.job_validation import cron_job_faults, job_faults
 from qlint.kube.label_validation import metadata_faults, selector_faults, taint_faults
 from qlint.kube.pod_validation import spec_faults, template_faults
 from qlint.kube.priorities import HIGHEST_USER_PRIORITY
@@ -18,12 +19,7 @@ from qlint.kube.selectors import matches, parse_selector
 _NAMED_BY_DNS_LABEL = (kinds.NAMESPACE, kinds.STATEFUL_SET)
 # A Job's name becomes a label value, and a CronJob adds 11 characters to name its Jobs.
 _LONGEST_NAME = {kinds.JOB: 63, kinds.CRON_JOB: 52}
-_JOB_COUNTS = frozenset(
-    {"parallelism", "completions", "backoffLimit", "backoffLimitPerIndex", "maxFailedIndexes"}
-    | {"activeDeadlineSeconds", "ttlSecondsAfterFinished"}
-)
 _LIMITS_LOWEST_FIRST = ("min", "defaultRequest", "default", "max")
-_CRON_FIELDS = 5
 
 
 def object_faults(ref: Ref, data: Data) -> Faults:
@@ -62,46 +58,6 @@ def _pod_faults(data: Data) -> Faults:
     yield from spec_faults(spec, ("spec",))
     if spec.get("nodeName") and spec.get("schedulingGates"):
         yield Fault(("spec", "nodeName"), "cannot be set on a Pod that has schedulingGates")
-
-
-def _job_faults(data: Data) -> Faults:
-    return _job_spec_faults(data["spec"], ("spec",))
-
-
-def _job_spec_faults(spec: Data, path: KeyPath) -> Faults:
-    template = map_at(spec, "template")
-    yield from template_faults(template, (*path, "template"))
-    for field in spec:
-        if field in _JOB_COUNTS:
-            yield from range_faults(spec, path, field, 0)
-    restart = text_at(template, "spec", "restartPolicy")
-    if restart in ("", "Always") or (restart == "OnFailure" and "podFailurePolicy" in spec):
-        allowed = (
-            "Never beside a podFailurePolicy" if "podFailurePolicy" in spec else "Never or OnFailure in a Job"
-        )
-        found = f"not {shown(restart)}" if restart else "and is Always when left out"
-        yield Fault((*path, "template", "spec", "restartPolicy"), f"must be {allowed}, {found}", "Never")
-    mode = spec.get("completionMode", "NonIndexed")
-    if mode == "Indexed" and "parallelism" in spec and "completions" not in spec:
-        yield Fault((*path, "completions"), "is required in an Indexed Job", spec["parallelism"])
-    elif mode != "NonIndexed":
-        yield from choice_faults(spec, path, "completionMode", ("NonIndexed", "Indexed"))
-    else:
-        for field in ("backoffLimitPerIndex", "successPolicy"):
-            if field in spec:
-                yield Fault((*path, field), "needs completionMode: Indexed")
-
-
-def _cron_job_faults(data: Data) -> Faults:
-    schedule = text_at(data, "spec", "schedule")
-    if (
-        len(schedule.split()) != _CRON_FIELDS
-        and not schedule.startswith("@")
-        and not has_placeholder(schedule)
-    ):
-        yield wrong_form(("spec", "schedule"), schedule, "five cron fields, or a word such as @daily")
-    path = ("spec", "jobTemplate", "spec")
-    yield from _job_spec_faults(map_at(data, *path), path)
 
 
 def _controller_faults(data: Data) -> Faults:
@@ -167,8 +123,8 @@ def _limit_order_faults(item: Data, path: KeyPath) -> Faults:
 
 _CHECKS: dict[kinds.Kind, Callable[[Data], Faults]] = {
     kinds.POD: _pod_faults,
-    kinds.JOB: _job_faults,
-    kinds.CRON_JOB: _cron_job_faults,
+    kinds.JOB: job_faults,
+    kinds.CRON_JOB: cron_job_faults,
     kinds.DEPLOYMENT: _controller_faults,
     kinds.REPLICA_SET: _controller_faults,
     kinds.STATEFUL_SET: _controller_faults,

@@ -24,12 +24,16 @@ _CHOICES = {
     "dnsPolicy": ("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"),
 }
 _SUBDOMAINS = frozenset({"priorityClassName", "runtimeClassName", "serviceAccountName", "nodeName"})
+_SIDECAR_FIELDS = ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe")
+_LONGEST_PORT_NAME = 15
 
 
 def template_faults(template: Data, path: KeyPath, claimed_volumes: Collection[str] = ()) -> Faults:
     """`claimed_volumes` are those that the template's owner adds to each Pod."""
     if "metadata" in template:
         yield from metadata_faults(map_at(template, "metadata"), (*path, "metadata"))
+    if maps_at(template, "spec", "ephemeralContainers"):
+        yield Fault((*path, "spec", "ephemeralContainers"), "cannot be set in a pod template")
     yield from spec_faults(map_at(template, "spec"), (*path, "spec"), claimed_volumes)
 
 
@@ -43,6 +47,11 @@ def spec_faults(spec: Data, path: KeyPath, claimed_volumes: Collection[str] = ()
             for index, container in enumerate(value):
                 yield from _name_faults(container, (*path, field, index), seen)
                 yield from _container_faults(container, (*path, field, index), volumes)
+                if field == "initContainers" and "restartPolicy" not in container:
+                    for hook in filter(container.__contains__, _SIDECAR_FIELDS):
+                        yield Fault(
+                            (*path, field, index, hook), "needs restartPolicy: Always in an init container"
+                        )
         elif field in _CHOICES:
             yield from choice_faults(spec, path, field, _CHOICES[field])
         elif field in _SUBDOMAINS:
@@ -63,6 +72,8 @@ def _block_faults(spec: Data, path: KeyPath, field: str) -> Faults:
             yield from affinity_faults(spec[field], at)
         case "resources":
             yield from pod_level_faults(spec, path)
+        case "hostname" | "subdomain" if spec[field] and not names.is_dns_label(spec[field]):
+            yield wrong_form(at, spec[field], names.DNS_LABEL_FORM)
         case "activeDeadlineSeconds":
             yield from range_faults(spec, path, field, 1)
         case "topologySpreadConstraints":
@@ -107,6 +118,10 @@ def _container_faults(container: Data, path: KeyPath, volumes: Collection[str]) 
     for index, port in enumerate(maps_at(container, "ports") if "ports" in container else ()):
         yield from range_faults(port, (*path, "ports", index), "containerPort", 1, 65535)
         yield from choice_faults(port, (*path, "ports", index), "protocol", ("TCP", "UDP", "SCTP"))
+        if len(name := text_at(port, "name")) > _LONGEST_PORT_NAME and not has_placeholder(name):
+            yield wrong_form(
+                (*path, "ports", index, "name"), name, f"at most {_LONGEST_PORT_NAME} characters"
+            )
     for index, variable in enumerate(maps_at(container, "env") if "env" in container else ()):
         if "valueFrom" in variable and variable.get("value"):
             yield Fault((*path, "env", index), "may have value or valueFrom, not both")

@@ -17,9 +17,8 @@ Resources = Mapping[str, Count]
 _DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 _BINARY = {f"{letter}i": 1024**power for power, letter in enumerate("KMGTPE", 1)}
 _LARGEST_BINARY = (2**63 - 1) * ONE
-_QUANTITY = re.compile(
-    r"([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:([KMGTPE]i|[numkMGTPE]?)|[eE]([+-]?[0-9]+))"
-)
+# Kubernetes needs no digits: `Gi` alone is zero.
+_QUANTITY = re.compile(r"(?=.)([+-]?)([0-9]*)\.?([0-9]*)(?:([KMGTPE]i|[numkMGTPE]?)|[eE]([+-]?[0-9]+))")
 
 
 def parse_quantity(value: object) -> Count | None:
@@ -42,7 +41,7 @@ def _parse_text(text: str) -> Count | None:
     if exponent and (len(exponent) > MOST_DIGITS or abs(int(exponent)) > MOST_EXPONENT):
         return Unknown(f"a quantity's exponent is past qlint's limit of {MOST_EXPONENT}")
     power = 9 - len(fraction) + (int(exponent) if exponent else _DECIMAL.get(suffix, 0))
-    amount: int = int(whole + fraction) * _BINARY.get(suffix, 1)
+    amount: int = int(whole + fraction or 0) * _BINARY.get(suffix, 1)
     amount = amount * 10**power if power >= 0 else -(-amount // 10**-power)
     if suffix in _BINARY:
         amount = min(amount, _LARGEST_BINARY)

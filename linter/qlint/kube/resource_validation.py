@@ -60,6 +60,9 @@ def _amount_complaint(resource: str, value: object) -> str | None:
         return f"must not be negative, and is {value}"
     if amount is not None and amount % ONE and is_extended_resource(resource):
         return f"must be a whole number, not {value}"
+    page = _stored(resource.removeprefix("hugepages-")) if resource.startswith("hugepages-") else None
+    if amount and page and amount % page:
+        return f"must be a whole number of pages, not {value}"
     return None
 
 

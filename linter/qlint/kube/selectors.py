@@ -8,6 +8,7 @@ from msgspec import Struct
 from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import labels_at, maps_at, text_at, texts_at
 from qlint.core.unknown import Answer, Unknown, all_of, any_of, has_placeholder, negate, same_text, unfilled
+from qlint.kube.names import is_label_value
 
 Labels = Mapping[str, str]
 
@@ -33,6 +34,17 @@ class Requirement(Struct, frozen=True):
         if self.operator in ("Gt", "Lt"):
             return self._compares(value)
         return self.operator == "Exists"
+
+    @property
+    def is_malformed(self) -> bool:
+        """The API server refuses such a requirement in its own kinds, and stores it in a custom resource."""
+        if any(map(has_placeholder, (self.operator, *self.values))):
+            return False
+        if self.operator in ("In", "NotIn"):
+            return not self.values or not all(map(is_label_value, self.values))
+        if self.operator in ("Gt", "Lt"):
+            return len(self.values) != 1 or not _INTEGER.fullmatch(self.values[0])
+        return bool(self.values) or self.operator not in ("Exists", "DoesNotExist")
 
     def _compares(self, value: str) -> Answer:
         for number in (value, *self.values):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import text_at
 from qlint.core.unknown import Answer, all_of, any_of, has_placeholder, same_text, unfilled
+from qlint.kube.selectors import Requirement
 
 
 class Taint(Struct, frozen=True):
@@ -42,6 +43,8 @@ class Toleration(Struct, frozen=True):
     def _takes(self, value: str) -> Answer:
         if self.operator in ("", "Equal"):
             return same_text(self.value, value)
+        if self.operator in ("Gt", "Lt"):
+            return Requirement(self.key, self.operator, (self.value,)).matches({self.key: value})
         return unfilled(self.operator) if has_placeholder(self.operator) else self.operator == "Exists"
 
 

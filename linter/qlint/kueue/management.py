@@ -222,6 +222,9 @@ def _is_reconciled(job: Job) -> Answer:
     if job.kind.kind == kinds.POD:
         in_namespace = selects_namespace(settings.pod_namespace_selector, job.namespace, job.store)
         return all_of((managed, in_namespace, matches(settings.pod_selector, job.labels)))
+    # StatefulSet and LeaderWorkerSet have reconcilers of their own, for which the label is enough.
+    if job.kind.suspend_path is None and not job.kind.queued_by_pod and job.has_queue_name:
+        return managed if installation.openshift else True
     return managed if installation.selector_binds_all else True
 
 

@@ -29,6 +29,12 @@ class LabelMismatch(Obstacle, frozen=True):
     affinity: bool
 
 
+class MalformedAffinity(Obstacle, frozen=True):
+    """Kueue gives up at the first flavor that has the requirement's key and matches no other term."""
+
+    requirement: Requirement
+
+
 class TopologyNotOffered(Obstacle, frozen=True):
     """The pod set asks for a topology, and the flavor has none."""
 

@@ -28,10 +28,12 @@ from qlint.kueue.management import Managed, default_queue_ref, manage, stored_jo
 from qlint.kueue.pod_groups import Member
 from qlint.kueue.pod_sets import PodSets
 from qlint.kueue.priorities import Priorities, written_priority
+from qlint.kueue.refusals import JobSpecInvalid
 from qlint.kueue.webhooks.jobs import job_refusals
 from qlint.kueue.webhooks.workloads import pod_set_refusals, written_roles
 from qlint.kueue.workload import Workload
 from qlint.store.objects import Store
+from qlint.store.pod_admission import PodAdmission
 
 
 class Workloads(Struct, frozen=True):
@@ -57,6 +59,7 @@ class _Builder:
     def __init__(self, store: Store, installation: Installation) -> None:
         self._store, self._installation = store, installation
         self._pod_sets, self._priorities = PodSets(store, installation), Priorities(store)
+        self._pod_admission = PodAdmission(store)
         self._written: dict[Ref, Workload] = {}
         self._made: list[Workload] = []
         self.others: list[Outcome] = []
@@ -113,7 +116,21 @@ class _Builder:
             self._join_prebuilt(managed, (job.manifest,), prebuilt_roles=roles)
         else:
             templates = [self._pod_sets.template(job, role) for role in roles]
-            self._made.append(replace(self._workload(managed, roles, templates), copies=copies))
+            workload = replace(self._workload(managed, roles, templates), copies=copies)
+            refused = () if workload.holds else tuple(self._refused_pods(job))
+            self._made.append(_held(managed, refused) if refused else workload)
+
+    def _refused_pods(self, job: Job) -> Iterator[Cause]:
+        """A controller's Pods meet the admission plugins, which its template did not."""
+        if job.kind.kind != kinds.POD or not job.root:
+            return
+        pod = replace(job.manifest, data=map_at(job.manifest.data, *job.root))
+        for refusal in self._pod_admission.refusals(pod, self._pod_admission.with_defaults(pod)):
+            if refusal.subject is not pod:
+                yield refusal
+            else:
+                path = (*job.root, *refusal.path)
+                yield JobSpecInvalid(subject=job.manifest, path=path, detail=refusal.detail, made="Pod")
 
     def _add_group(self, name: str, entries: Sequence[tuple[Managed, Member]]) -> None:
         first, members = entries[0][0], [member for _, member in entries]

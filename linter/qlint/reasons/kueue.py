@@ -10,6 +10,7 @@ from qlint.kueue.trials import (
     Charge,
     LabelMismatch,
     LevelMissing,
+    MalformedAffinity,
     Obstacle,
     Room,
     TopologyNotOffered,
@@ -55,6 +56,9 @@ def obstacle_reason(obstacle: Obstacle, trial: Trial) -> str:
             has = listed(f"{key}={labels[key]}" if key in labels else f"no label {key}" for key in keys)
             wanted = f"' affinity needs {listed(unmet, 'or')}" if affinity else f" select {listed(unmet)}"
             return f"it has {has}, and the pods{wanted}" if unmet else "the pods' affinity matches no node"
+        case MalformedAffinity(requirement):
+            values = ", ".join(requirement.values)
+            return f"the pods' affinity is malformed at {requirement.key} {requirement.operator} [{values}]"
         case LevelMissing(level, topology):
             return f"its Topology {topology.name} has no level {level}, only {listed(topology.levels)}"
         case TopologyNotOffered():

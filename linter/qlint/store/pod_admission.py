@@ -95,6 +95,9 @@ class PodAdmission:
         yield from priority_refusals(pod, self._priorities, self._store)
         if name := text_at(pod.spec, "runtimeClassName"):
             yield from self._runtime_refusals(pod, Ref(kinds.RUNTIME_CLASS, name))
+        elif map_at(pod.spec, "overhead"):
+            detail = "spec.overhead comes from a RuntimeClass, and the Pod names none"
+            yield Refusal(subject=pod, path=("spec", "overhead"), detail=detail)
         for limit in self._limits.get(pod.ref.namespace, ()):
             for path, complaint in _breaches(limit, pod.data, defaulted):
                 yield Refusal(subject=pod, path=path, detail=f"{complaint} in {limit.manifest.ref.title}")

@@ -54,7 +54,7 @@ def refusal_problem(
     elif refusal.made == "Workload":
         fate = "is held and gets no Workload"
     else:
-        fate = f"makes {refusal.made}s that Kueue refuses"
+        fate = f"makes {refusal.made}s that are refused"
     part: Part = "key" if isinstance(value_at(subject.data, *refusal.path), dict | list) else "value"
     return Problem(
         f"{victim.ref.title} {fate}: {refusal.detail}",

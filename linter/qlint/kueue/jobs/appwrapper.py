@@ -9,9 +9,12 @@ from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import count_or, list_at, map_at, maps_at, text_at
 from qlint.core.kinds import Kind
 from qlint.core.unknown import Count
-from qlint.kube.pods import job_pod_count
+from qlint.kube.faults import shown
+from qlint.kube.pods import job_pod_count, parse_template
+from qlint.kube.quantities import parse_quantity
 from qlint.kueue.job import Job, JobKind, Role
 from qlint.kueue.jobs.jobset import replicated_roles
+from qlint.kueue.refusals import KueueRefusal, WorkloadInvalid
 
 _Pods = tuple[KeyPath, Count, KeyPath | None]
 """A template, its count, and the field that has the count."""
@@ -81,11 +84,29 @@ def _as_copied(template: Data) -> Data:
     return template | {"spec": kept}
 
 
+def _unreadable(job: Job) -> Iterator[KueueRefusal]:
+    """No schema checks what is wrapped, so a bad quantity is first met when Kueue reads the pods."""
+    for role in _roles(job):
+        template = parse_template(role.template, role.path)
+        for container in (*template.init_containers, *template.containers):
+            for field in ("requests", "limits"):
+                path = (*container.path, "resources", field)
+                for resource, value in map_at(job.manifest.data, *path).items():
+                    if parse_quantity(value) is None:
+                        yield WorkloadInvalid(
+                            subject=job.manifest,
+                            path=(*path, resource),
+                            detail=f"{resource} must be a quantity such as 2 or 16Gi, not {shown(value)}",
+                            made="Workload",
+                        )
+
+
 JOB_KINDS = (
     JobKind(
         kind=Kind("workload.codeflare.dev", "AppWrapper"),
         framework="workload.codeflare.dev/appwrapper",
         roles=_roles,
+        skipped=_unreadable,
         only_version="v1beta2",
         built_in=True,
         topology_checks="none",

@@ -13,6 +13,7 @@ from qlint.kueue.scheduler.reading import Reading
 from qlint.kueue.trials import (
     LabelMismatch,
     LevelMissing,
+    MalformedAffinity,
     Obstacle,
     TopologyNotAsked,
     TopologyNotOffered,
@@ -51,8 +52,26 @@ class Eligibility:
                 found += (UntoleratedTaints(tuple(taints)),)
         if template.node_selector or template.node_terms:
             keys = flavor.labels if self._per_flavor else self._label_keys(group)
-            found += _by_labels(template, flavor.labels, keys, reading)
+            found += self._by_malformed(template, flavor, group, reading) or _by_labels(
+                template, flavor.labels, keys, reading
+            )
         return found
+
+    def _by_malformed(
+        self, template: PodTemplate, last: Flavor, group: ResourceGroup, reading: Reading
+    ) -> tuple[Obstacle, ...]:
+        terms = [term.expressions for term in template.node_terms or ()]
+        malformed = [part for term in terms for part in term if part.is_malformed]
+        for entry in group.flavors if malformed else ():
+            flavor = self._model.flavors.get(entry.name)
+            labels = flavor.labels if flavor else {}
+            fatal = [part for part in malformed if part.key in labels]
+            sound = (term for term in terms if not any(part in fatal for part in term))
+            if fatal and all(_unmet(term, labels, labels, reading) for term in sound):
+                return (MalformedAffinity(fatal[0]),)
+            if flavor is last:
+                break
+        return ()
 
     def _label_keys(self, group: ResourceGroup) -> set[str]:
         flavors = (self._model.flavors.get(entry.name) for entry in group.flavors)

@@ -1,6 +1,5 @@
 """What Kueue's webhook checks on a job of any kind."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
@@ -9,25 +8,36 @@ from qlint.core import kinds
 from qlint.core.documents import KeyPath
 from qlint.core.manifests import Manifest
 from qlint.core.unknown import Unknown, has_placeholder
-from qlint.kube.names import DNS_SUBDOMAIN_FORM, is_dns_subdomain
+from qlint.kube.names import DNS_SUBDOMAIN_FORM, DOMAIN_PATH_FORM, is_dns_subdomain, is_domain_path
 from qlint.kueue import keys
 from qlint.kueue.installation import Installation
 from qlint.kueue.job import Job
-from qlint.kueue.management import webhook_sees
-from qlint.kueue.refusals import JobMetadataInvalid, KueueRefusal
+from qlint.kueue.management import is_rewritten, webhook_sees
+from qlint.kueue.refusals import JobMetadataInvalid, JobSpecInvalid, KueueRefusal
 from qlint.kueue.webhooks.topology_annotations import annotation_refusals
-
-_GATE_PATH = re.compile(r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+")
-_LONGEST_GATE = 63
 
 
 def job_refusals(job: Job) -> list[KueueRefusal]:
     seen = webhook_sees(job)
     if seen is False:
         return []
-    refusals = [*_metadata_refusals(job), *job.kind.refusals(job), *annotation_refusals(job)]
+    refusals = [
+        *_metadata_refusals(job),
+        *job.kind.refusals(job),
+        *_template_refusals(job),
+        *annotation_refusals(job),
+    ]
     doubt = seen if isinstance(seen, Unknown) else job.queue_doubt
     return refusals if doubt is None else [replace(refusal, doubt=doubt.reason) for refusal in refusals]
+
+
+def _template_refusals(job: Job) -> Iterator[KueueRefusal]:
+    if job.kind.built_in or isinstance(job.roles, Unknown):
+        return
+    for role in job.roles:
+        if role.source is job.manifest and "spec" not in role.template and is_rewritten(job):
+            detail = f"pod set {role.name} has no containers"
+            yield JobSpecInvalid(subject=job.manifest, path=role.path, detail=detail)
 
 
 def _metadata_refusals(job: Job) -> Iterator[KueueRefusal]:
@@ -83,17 +93,10 @@ def gate_refusals(
     if not text or has_placeholder(text) or not installation.gate("AdmissionGatedBy"):
         return
     gates = [gate.strip() for gate in text.split(",")]
-    if wrong := [gate for gate in gates if not _is_gate(gate)]:
-        detail = (
-            f"the admission gate {wrong[0]!r} must be a domain, '/' and a name, in {_LONGEST_GATE} characters"
-        )
+    if wrong := [gate for gate in gates if not is_domain_path(gate)]:
+        detail = f"the admission gate {wrong[0]!r} must be {DOMAIN_PATH_FORM}"
     elif len(set(gates)) < len(gates):
         detail = "admission-gated-by names a gate twice"
     else:
         return
     yield JobMetadataInvalid(subject=subject, path=(*path, keys.ADMISSION_GATES), detail=detail)
-
-
-def _is_gate(gate: str) -> bool:
-    domain, _, name = gate.partition("/")
-    return len(gate) <= _LONGEST_GATE and is_dns_subdomain(domain) and _GATE_PATH.fullmatch(name) is not None

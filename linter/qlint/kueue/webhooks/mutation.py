@@ -18,9 +18,13 @@ _QUANTITY_FIELDS = frozenset(
     {"nominalQuota", "borrowingLimit", "lendingLimit", "weight", "sizeLimit", "divisor"}
 )
 _QUANTITY_MAPS = frozenset({"requests", "limits", "overhead"})
+_OMITTED_WHEN_EMPTY = frozenset(
+    {"cohort", "queueingStrategy", "whenCanBorrow", "whenCanPreempt"}
+    | {"withinClusterQueue", "reclaimWithinCohort", "policy"}
+)
 
-# What a field that is left out comes back as, in the items of each list.
-_QUEUE_ZEROS: dict[str, Data] = {"resources": {"nominalQuota": "0"}}
+# What a field that is left out comes back as, in each of these maps or lists.
+_QUEUE_ZEROS: dict[str, Data] = {"resources": {"nominalQuota": "0"}, "admissionScope": {"admissionMode": ""}}
 _JOB_ZEROS: dict[str, Data] = {
     "containers": {"name": ""},
     "initContainers": {"name": ""},
@@ -58,15 +62,20 @@ def _rewrite(data: Data, zeros: dict[str, Data], *, drop_empty: bool) -> Data | 
             pending += ((field, item) for item in value)
         elif isinstance(value, dict):
             for key, item in list(value.items()):
-                if isinstance(item, float) and (key in _QUANTITY_FIELDS or field in _QUANTITY_MAPS):
+                if isinstance(item, float | str) and (key in _QUANTITY_FIELDS or field in _QUANTITY_MAPS):
                     value[key] = _spelt(item)
-                elif item == "" and drop_empty and key in ("cohort", "topologyName"):
+                elif item == "" and drop_empty and key in _OMITTED_WHEN_EMPTY:
                     del value[key]
             value.update(zeros.get(field, {}) | value)
             pending += value.items()
     return None if copy == data else copy
 
 
-def _spelt(number: float) -> float | str:
-    amount = parse_quantity(number)
-    return format_quantity(amount) if isinstance(amount, int) else number
+def _spelt(quantity: float | str) -> float | str:
+    """A string that the schema takes stays as it is written."""
+    amount = parse_quantity(quantity)
+    if not isinstance(amount, int):
+        return quantity
+    if isinstance(quantity, str) and any(map(str.isdigit, quantity)):
+        return quantity.strip()
+    return format_quantity(amount)
