@@ -97,15 +97,16 @@ def test_every_place_lies_in_the_text():
 
 @pytest.mark.skipif(yaml_events.CParser is None, reason="the C parser is not installed")
 def test_the_two_parsers_agree(monkeypatch):
-    texts = list(damaged(3, ROUNDS))
+    texts = ["a: !\n", "a:\n  b: 1\n\ufeff c: 2\n", *damaged(3, ROUNDS)]
     with_c = [outcome(text) for text in texts]
     monkeypatch.setattr(yaml_events, "CParser", None)
 
     differing = [text for text, expected in zip(texts, with_c, strict=True) if outcome(text) != expected]
 
-    # The pure parser refuses a few odd block scalars. It then says so, and gives no other data.
+    # The pure parser refuses a few odd block scalars and tags. The file is then listed as skipped.
     assert len(differing) <= ROUNDS / 100
-    assert all(parse(Chunk(text, "f.yaml")).failure for text in differing), differing
+    refused = (parse(Chunk(text, "f.yaml")) for text in differing)
+    assert all(parsed.failure or parsed.is_template for parsed in refused), differing
 
 
 SETTINGS_FILES = {

@@ -89,9 +89,14 @@ def _consume_purely(text: str, build: Callable[[NextEvent], _Built], rewrite: Re
 
 
 def _pure_events(text: str) -> Iterator[Any]:
+    # To kubectl and the C parser, U+0085 ends a line, a byte order mark that starts one is a blank,
+    # and a lone `!` is an empty string.
+    text = text.replace("\x85", "\n").replace("\n\ufeff", "\n ")
     try:
-        # To kubectl and the C parser, U+0085 ends a line.
-        yield from YAML(typ="safe", pure=True).parse(text.replace("\x85", "\n"))
+        for event in YAML(typ="safe", pure=True).parse(text):
+            if type(event) is ScalarEvent and not event.value and event.tag == "!":
+                event.implicit = (False, True)
+            yield event
     except (ValueError, OverflowError, AssertionError) as error:
         # The scanner lets these out, for an escape beyond Unicode or an unknown %YAML version.
         raise YamlError(f"cannot be parsed ({error})", 0) from None
