@@ -9,7 +9,7 @@ from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import count_or, list_at, map_at, maps_at, text_at
 from qlint.core.kinds import Kind
 from qlint.core.unknown import Count
-from qlint.kube.faults import shown
+from qlint.kube.faults import Fault, Faults, shown
 from qlint.kube.pods import job_pod_count, parse_template
 from qlint.kube.quantities import parse_quantity
 from qlint.kueue.job import Job, JobKind, Role
@@ -85,20 +85,25 @@ def _as_copied(template: Data) -> Data:
 
 
 def _unreadable(job: Job) -> Iterator[KueueRefusal]:
-    """No schema checks what is wrapped, so a bad quantity is first met when Kueue reads the pods."""
+    """No schema checks what is wrapped, so a bad value is first met when Kueue reads the pods."""
     for role in _roles(job):
-        template = parse_template(role.template, role.path)
-        for container in (*template.init_containers, *template.containers):
-            for field in ("requests", "limits"):
-                path = (*container.path, "resources", field)
-                for resource, value in map_at(job.manifest.data, *path).items():
-                    if parse_quantity(value) is None:
-                        yield WorkloadInvalid(
-                            subject=job.manifest,
-                            path=(*path, resource),
-                            detail=f"{resource} must be a quantity such as 2 or 16Gi, not {shown(value)}",
-                            made="Workload",
-                        )
+        for fault in _value_faults(job.manifest.data, role):
+            yield replace(WorkloadInvalid.of(job.manifest, fault), made="Workload")
+
+
+def _value_faults(data: Data, role: Role) -> Faults:
+    template = parse_template(role.template, role.path)
+    for container in (*template.init_containers, *template.containers):
+        for field in ("requests", "limits"):
+            path = (*container.path, "resources", field)
+            for resource, value in map_at(data, *path).items():
+                if parse_quantity(value) is None:
+                    yield Fault(
+                        (*path, resource), f"must be a quantity such as 2 or 16Gi, not {shown(value)}"
+                    )
+    for key, value in map_at(template.spec, "nodeSelector").items():
+        if not isinstance(value, str):
+            yield Fault((*role.path, "spec", "nodeSelector", key), f"must be a string, not {shown(value)}")
 
 
 JOB_KINDS = (
