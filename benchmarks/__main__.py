@@ -67,7 +67,7 @@ class Bench:
 
     def growth(self) -> Iterator[Row]:
         for title, make, size in (
-            ("1,000 teams", repositories.teams, 1000),
+            ("1,000 teams, for growth", repositories.teams, 1000),
             ("one cohort of 2,000 queues", repositories.one_cohort, 2000),
             ("one file of 10,000 documents", repositories.one_file, 10_000),
         ):
