@@ -52,7 +52,7 @@ def test_cpu_pods_that_spill_onto_a_gpu_flavor():
     assert finding.notes[0].startswith("cpu is too small: the pods need 6 cpu, but it gives at most 4")
 
 
-def test_flavors_of_two_groups_that_contradict_each_other_are_one_error():
+def test_flavors_of_two_groups_that_contradict_each_other_are_one_warning():
     queue = cluster_queue(groups=group({"cpu": {"cpu": 8}}) + group({"gpu": {"nvidia.com/gpu": 4}}))
     jobs = (job("cpu: 1, nvidia.com/gpu: 1").replace("train", name) for name in ("one", "two"))
     finding = finding_of("flavor-conflict", documents(POOLS, queue, *jobs))
@@ -60,7 +60,7 @@ def test_flavors_of_two_groups_that_contradict_each_other_are_one_error():
         "Job default/one gets both ResourceFlavor cpu (pool=cpu) and ResourceFlavor gpu (pool=gpu),"
         " and no node can match both"
     )
-    assert finding.affects == ("Job/default/two",)
+    assert (finding.severity, finding.affects) == ("warning", ("Job/default/two",))
 
 
 def test_a_flavor_that_contradicts_the_runtime_class():
@@ -70,6 +70,7 @@ def test_a_flavor_that_contradicts_the_runtime_class():
         "flavor-conflict", documents(CPU_FIRST, runtime, job("cpu: 1", "runtimeClassName: kata"))
     )
     assert "ResourceFlavor cpu (pool=cpu) and RuntimeClass kata (pool=kata)" in finding.message
+    assert finding.severity == "error"
 
 
 def test_a_resource_quota_below_the_workload():

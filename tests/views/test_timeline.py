@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import run_cli, run_json
+from tests.support import edit_file, run_cli, run_json
 
 ORDER = ("platform", "teams/vision", "teams/speech")
 
@@ -44,3 +44,11 @@ def test_json_has_the_verdicts_and_the_events(sound):
 
 def test_the_help_says_how_to_dump_a_cluster():
     assert "kubectl get" in run_cli("simulate", "--help").out
+
+
+def test_a_ceiling_far_above_the_own_quota_is_cut_off(sound):
+    edit_file(sound / "platform/vision.yaml", "nominalQuota: 96", "nominalQuota: 9600")
+
+    assert "cpu on h100-nodes 16 96 9696 [#---............>" in " ".join(
+        run_cli("simulate", cwd=sound).out.split()
+    )

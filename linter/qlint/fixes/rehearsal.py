@@ -37,13 +37,13 @@ class Rehearsal:
             for old, new in zip(self._judged, self._edited(self._judged), strict=True)
         )
 
-    def adds_an_error(self, rules: Sequence[Rule]) -> bool:
-        """One that no verdict shows, such as two flavors that contradict each other."""
+    def adds_a_fault(self, rules: Sequence[Rule]) -> bool:
+        """A fault that no verdict shows, such as two flavors that contradict each other."""
         sound = {each for each in self._edited(self._judged) if self.after.verdict(each) not in FAULTY}
         for rule in rules:
             for problem in self._problems_of(rule, self.after) if rule.severity == "error" else ():
-                is_error = problem.severity in (None, "error") and not problem.doubt
-                if is_error and sound.issuperset(concerned(problem)):
+                is_fault = problem.severity != "note" and not problem.doubt
+                if is_fault and sound.issuperset(concerned(problem)):
                     earlier = (
                         one for each in self._problems_of(rule, self._before) for one in concerned(each)
                     )

@@ -106,7 +106,7 @@ class Search:
         rule, fault_left = self._catalogue.rules[raised.finding.rule], None
         for analysis, region in regions.items():
             rehearsal = Rehearsal(analysis, changes[analysis], region, self._problems_of)
-            if rehearsal.breaks_a_verdict(targets[analysis]) or rehearsal.adds_an_error(self._rules):
+            if rehearsal.breaks_a_verdict(targets[analysis]) or rehearsal.adds_a_fault(self._rules):
                 return
             left = (
                 each for one in problems[analysis] for each in rehearsal.faults_left(rule, one, self._rules)

@@ -19,9 +19,11 @@ from qlint.kube.quantities import format_quantity
 from qlint.views.amounts import amount_text, ceiling_amounts, ceiling_identity, resource_label
 
 _MOST_ITEMS = 60
+_MOST_QUEUES = 12
 _BAR_WIDTH = 16
+_WIDEST_IN_OWN = 4
 _TONES: dict[str, Tone] = {"running": "faint", "admitted": "good", "preempted": "warning"}
-_LEGEND = "# used of its own   + borrowed   - free of its own   . could borrow"
+_LEGEND = "# used of its own  + borrowed  - free of its own  . could borrow  > and more"
 
 
 def render_simulation(run: Run, form: str, style: Style) -> str:
@@ -62,7 +64,11 @@ def _sections(timelines: Sequence[Timeline], where: str, style: Style) -> Iterat
             len(waits),
             [style.paragraph("  - ", _wait_text(wait)) for wait in waits[:most]],
         ),
-        ("Usage at the end", len(queues), [_usage_lines(*queue, style) for queue in queues[:most]]),
+        (
+            "Usage at the end",
+            len(queues),
+            [_usage_lines(*queue, style) for queue in queues[: most and _MOST_QUEUES]],
+        ),
     )
     for title, total, blocks in sections:
         if blocks:
@@ -134,10 +140,12 @@ def _bar(usage: Usage) -> str:
     own, most = usage.ceiling.own, usage.ceiling.most
     if isinstance(own, Unknown) or isinstance(most, Unknown) or (own is None and most is None):
         return ""
-    whole = max(most or 0, own or 0, usage.used, 1)
+    # A whole cohort's quota would squeeze the queue's own into one cell.
+    reach = min(most or 0, _WIDEST_IN_OWN * own) if own else most or 0
+    whole = max(reach, own or 0, usage.used, 1)
     used, owned = (-(-amount * _BAR_WIDTH // whole) for amount in (usage.used, whole if own is None else own))
     cells = ("#+"[cell >= owned] if cell < used else "-."[cell >= owned] for cell in range(_BAR_WIDTH))
-    return f"[{''.join(cells)}]"
+    return f"[{''.join(cells)}{']' if most is not None and most <= whole else '>'}"
 
 
 def _json(timelines: Sequence[tuple[str, Timeline]]) -> Data:

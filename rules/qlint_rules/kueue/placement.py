@@ -156,7 +156,8 @@ class _Labeller(NamedTuple):
     summary="One pod set gets two flavors, or a flavor and a RuntimeClass, that differ on a node label.",
     why="""Kueue chooses a flavor for each resource group on its own, and merges their `nodeLabels` into one
 node selector. Where two disagree, either may win: the pods are charged to a flavor whose nodes they do not
-run on, or wait for nodes that lack their GPUs. Where a RuntimeClass disagrees, the API server refuses them.
+run on, or wait for nodes that lack their GPUs. That is a warning, since they may run. Where a RuntimeClass
+disagrees, the API server refuses them.
 
 Put resources that lie on the same nodes into one resource group, or tell the flavors apart by other keys.
 """,
@@ -202,4 +203,5 @@ def _conflict(placements: Sequence[Placed], first: _Labeller, second: _Labeller,
             for each in (first, second)
         ],
         affects=[owner for each in placements for owner in each.workload.owners],
+        severity=None if second.manifest.ref.kind == RUNTIME_CLASS else "warning",
     )
