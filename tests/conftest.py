@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -58,3 +59,11 @@ def repository(sound):
     """The sound example, committed."""
     commit_all(sound)
     return sound
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _interruptible():
+    """A shell's background job ignores Ctrl-C, and so would the processes that tests start from it."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
