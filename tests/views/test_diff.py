@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from tests.split.builders import cluster_queue, flavor, job, queues
+from benchmarks.repositories import one_cohort
 from tests.support import commit_all, diff_text, edit_file, git, run_cli, run_json
 
 
@@ -184,3 +185,15 @@ def test_a_named_folder_is_followed_to_where_it_was(faulty):
     diff = run_json("diff", "--base", "HEAD", "moved", cwd=faulty)
 
     assert (diff["findings"], diff["changes"]) == ([], [])
+
+
+def test_a_crowd_of_borrowers_whose_ceilings_move_alike_is_one_row(tmp_path):
+    commit_all(one_cohort(9).write(tmp_path))
+    edit_file(tmp_path / "teams/team-4.yaml", "nominalQuota: 8}", "nominalQuota: 7}")
+
+    text = " ".join(run_cli("diff", cwd=tmp_path).out.split())
+
+    assert (
+        "team-4 nvidia.com/gpu on gpu 8 -> 7 72 -> 71 team-0 and 7 more nvidia.com/gpu on gpu 8 72 -> 71"
+        in text
+    )

@@ -1,5 +1,6 @@
 """The output of `qlint diff`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from qlint.core.documents import Data
@@ -19,6 +20,7 @@ from qlint.views.comparison import CeilingChange, Comparison, VerdictChange, fla
 from qlint.views.standing import verdict_text
 
 _MOST_ROWS = 40
+_MOST_ALIKE = 5
 
 
 def render_diff(comparison: Comparison, report: Report, form: str, style: Style) -> str:
@@ -53,7 +55,9 @@ def _table_lines(comparison: Comparison, form: str, style: Style) -> Iterator[st
             table = Table(("object", "verdict"), list(map(_verdict_row, verdicts)), most=most)
             yield from titled_table(f"Verdicts{where}", table, form, style)
         if ceilings := [row for row in comparison.ceilings if row.cluster == cluster]:
-            table = Table(("queue", "resource", "own", "most"), _ceiling_rows(ceilings), most=most)
+            table = Table(
+                ("queue", "resource", "own", "most"), _ceiling_rows(ceilings, fold=bool(most)), most=most
+            )
             yield from titled_table(f"Quota{where}", table, form, style)
 
 
@@ -76,19 +80,23 @@ def _verdict_row(row: VerdictChange) -> Row:
     )
 
 
-def _ceiling_rows(changes: Sequence[CeilingChange]) -> list[Row]:
+def _ceiling_rows(changes: Sequence[CeilingChange], *, fold: bool) -> list[Row]:
     def amounts(ceiling: Ceiling | None) -> tuple[str, str]:
         if ceiling is None:
             return "-", "-"
         return amount_text(ceiling.own, ceiling.resource), amount_text(ceiling.most, ceiling.resource)
 
-    rows: list[Row] = []
+    alike: dict[Row, list[str]] = defaultdict(list)
     # A queue whose own quota moves is the cause; those that merely borrow from it follow.
     for change in sorted(changes, key=lambda each: amounts(each.before)[0] == amounts(each.after)[0]):
         ceiling = change.ceiling
         moves = map(_arrow, amounts(change.before), amounts(change.after))
         name = ceiling.queue.title.partition(" ")[2]
-        rows.append((name, resource_label(ceiling.flavor, ceiling.resource), *moves))
+        alike[resource_label(ceiling.flavor, ceiling.resource), *moves].append(name)
+    rows: list[Row] = []
+    for cells, names in alike.items():
+        is_crowd = fold and len(names) > _MOST_ALIKE
+        rows += [(name, *cells) for name in ([listed(names, most=2)] if is_crowd else names)]
     return rows
 
 
