@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from tests.split.builders import cluster_queue, flavor, job, queues
 from benchmarks.repositories import one_cohort
+from tests.split.builders import cluster_queue, flavor, job, queues
 from tests.support import commit_all, diff_text, edit_file, git, run_cli, run_json
 
 
