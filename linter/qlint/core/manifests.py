@@ -31,9 +31,12 @@ class Ref(NamedTuple):
     @property
     def title(self) -> str:
         """For sentences: `Job team-a/train`."""
-        if self.namespace in ("", UNSET_NAMESPACE):
-            return f"{self.kind.name} {self.name}"
-        return f"{self.kind.name} {self.namespace}/{self.name}"
+        return f"{self.kind.name} {self.full_name}"
+
+    @property
+    def full_name(self) -> str:
+        """With its namespace, if it names one: `team-a/train`."""
+        return self.name if self.namespace in ("", UNSET_NAMESPACE) else f"{self.namespace}/{self.name}"
 
 
 class Manifest(Struct, frozen=True, eq=False):

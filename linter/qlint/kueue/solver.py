@@ -23,16 +23,7 @@ from qlint.kueue.tables import rounded
 from qlint.kueue.trials import Limit, Row
 from qlint.kueue.workload import Workload
 
-_ACCEPTED_KINDS = (
-    kinds.COHORT,
-    kinds.RESOURCE_FLAVOR,
-    kinds.TOPOLOGY,
-    kinds.ADMISSION_CHECK,
-    kinds.WORKLOAD_PRIORITY_CLASS,
-    kinds.PROVISIONING_REQUEST_CONFIG,
-    kinds.MULTIKUEUE_CONFIG,
-    kinds.MULTIKUEUE_CLUSTER,
-)
+_ACCEPTED_KINDS = (kinds.COHORT, *kinds.KUEUE_SUPPORT_KINDS)
 
 
 class Admission(Struct, frozen=True):

@@ -39,7 +39,7 @@ def render_capacity(analyses: "Sequence[Analysis]", form: str, style: Style) -> 
     for name, rows in clusters:
         where = f" in {name}" if len(clusters) > 1 else ""
         for (_, table), queues in _alike(rows).items():
-            names = (queue.title.partition(" ")[2] for queue in queues)
+            names = (queue.full_name for queue in queues)
             kind = queues[0].kind.name + "s" * (len(queues) > 1)
             title = f"{kind} {listed(names, most=len(queues) if style.detail == 'verbose' else 6)}{where}"
             lines += titled_table(title, table, form, style)

@@ -91,7 +91,7 @@ def _ceiling_rows(changes: Sequence[CeilingChange], *, fold: bool) -> list[Row]:
     for change in sorted(changes, key=lambda each: amounts(each.before)[0] == amounts(each.after)[0]):
         ceiling = change.ceiling
         moves = map(_arrow, amounts(change.before), amounts(change.after))
-        name = ceiling.queue.title.partition(" ")[2]
+        name = ceiling.queue.full_name
         alike[resource_label(ceiling.flavor, ceiling.resource), *moves].append(name)
     rows: list[Row] = []
     for cells, names in alike.items():

@@ -11,7 +11,6 @@ from qlint.plugin import Analysis, Change, Manifest, Mark, Problem, change_rule
 from qlint_rules.changes import _examples
 
 _VOLCANO_QUEUES = (kinds.QUEUE, kinds.NAMESPACE_QUEUE)
-_QUEUES = (*_VOLCANO_QUEUES, kinds.CLUSTER_QUEUE, kinds.LOCAL_QUEUE)
 _PARENT_FIELDS = {kinds.QUEUE: ("parent",), kinds.COHORT: ("parentName", "parent")}
 _PARENT_FIELDS[kinds.CLUSTER_QUEUE] = ("cohortName", "cohort")
 
@@ -43,7 +42,9 @@ def _titles(manifests: Sequence[Manifest]) -> str:
 def queue_deleted(change: Change) -> Iterator[Problem]:
     for queue in change.deletions():
         ref = queue.ref
-        if ref.kind not in _QUEUES or (ref.kind == kinds.QUEUE and ref.name in ("default", "root")):
+        if ref.kind not in kinds.ALL_QUEUE_KINDS or (
+            ref.kind == kinds.QUEUE and ref.name in ("default", "root")
+        ):
             continue
         children, users = _users(change.after, ref)
         if children and ref.kind in _VOLCANO_QUEUES:

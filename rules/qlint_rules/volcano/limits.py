@@ -114,7 +114,7 @@ def children_exceed_parent(analysis: Analysis) -> Iterator[Problem]:
 
 
 def _short(child: Queue) -> str:
-    return child.ref.title.partition(" ")[2]
+    return child.ref.full_name
 
 
 def _stopped(analysis: Analysis, cause: ChildrenExceedParent) -> list[Queue]:

@@ -16,7 +16,6 @@ from qlint.views.lookup import look_up
 NAME = "your-job"
 FILE = "<request>"
 
-_QUEUE_KINDS = (kinds.CLUSTER_QUEUE, kinds.LOCAL_QUEUE, kinds.QUEUE, kinds.NAMESPACE_QUEUE)
 _KUEUE_API = f"{kinds.KUEUE}/v1beta1"
 """The version that every supported release serves."""
 
@@ -42,7 +41,12 @@ def with_question(clusters: Sequence[Cluster], question: Question, namespace: st
     for resource, amount in question.requests.items():
         if not isinstance(parse_quantity(amount), int):
             raise QlintError(f"--request {resource}={amount}: that is no quantity, such as 8, 500m or 16Gi")
-    queues = {each.ref for cluster in clusters for each in cluster.manifests if each.ref.kind in _QUEUE_KINDS}
+    queues = {
+        each.ref
+        for cluster in clusters
+        for each in cluster.manifests
+        if each.ref.kind in kinds.ALL_QUEUE_KINDS
+    }
     if namespace:
         queues = {ref for ref in queues if ref.namespace in ("", namespace)}
     wanted = _meant(question.queue, queues, has_namespace=bool(namespace))
