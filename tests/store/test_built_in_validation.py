@@ -12,6 +12,14 @@ def resources(text):
     return pod(f"resources: {{{text}}}")
 
 
+def variable(source):
+    return pod(f"env: [{{name: A, valueFrom: {{{source}}}}}]")
+
+
+def volume(source):
+    return pod(pod=f"volumes: [{{name: v, {source}}}]")
+
+
 def affinity(expression):
     terms = f"nodeSelectorTerms: [{{matchExpressions: [{{{expression}}}]}}]"
     return pod(pod=f"affinity: {{nodeAffinity: {{{REQUIRED}: {{{terms}}}}}}}")
@@ -72,6 +80,17 @@ def limit_range(item):
         (pod(pod="nodeName: n1, schedulingGates: [{name: a}]"), "on a Pod that has schedulingGates"),
         (pod("ports: [{containerPort: 70000}]"), "must be from 1 to 65535"),
         (pod("env: [{name: A, value: b, valueFrom: {}}]"), "value or valueFrom, not both"),
+        (pod("env: [{name: A=B}]"), "ASCII characters other than '='"),
+        (variable(""), "valueFrom needs one of fieldRef,"),
+        (variable("secretKeyRef: {name: a}"), "secretKeyRef.key is required"),
+        (variable("fieldRef: {fieldPath: status.podIp}"), "which a variable cannot read from its pod"),
+        (pod("livenessProbe: {periodSeconds: 3}"), "livenessProbe needs one of exec,"),
+        (pod("startupProbe: {exec: {command: [a]}, grpc: {port: 1}}"), "grpc cannot be set beside exec"),
+        (volume("emptyDir: {}, hostPath: {path: /a}"), "hostPath cannot be set beside emptyDir"),
+        (volume("persistentVolumeClaim: {claimName: ''}"), "claimName is required"),
+        (volume("emptyDir: {sizeLimit: 1GB}"), 'must be a size such as 16Gi, not "1GB"'),
+        (resources("claims: [{name: gpu}]"), "not among the pod's resourceClaims"),
+        (pod(pod="resourceClaims: [{name: gpu}]"), "needs one of resourceClaimName or"),
         (pod("imagePullPolicy: always"), "must be Always, IfNotPresent or Never"),
         (pod(pod="tolerations: [{value: a}]"), "must be Exists where there is no key"),
         (pod(pod="tolerations: [{key: a, operator: Exists, value: b}]"), "must be empty under Exists"),
@@ -108,6 +127,13 @@ def test_refused(text, told):
         resources(f"requests: {{{GPU}: 1}}, limits: {{{GPU}: '${{GPUS}}'}}"),
         resources("requests: {cpu: 1000500u}, limits: {cpu: 1000100u}"),
         pod(pod="tolerations: [{operator: Exists}]"),
+        volume(""),
+        volume("emptyDir: null, hostPath: {path: /a}"),
+        volume("emptyDir: {sizeLimit: '${SIZE}'}"),
+        volume("configMap: '${SOURCE}', secret: {'${KEY}': a}"),
+        variable("fieldRef: {fieldPath: \"metadata.labels['a.b/c']\"}"),
+        variable("fileKeyRef: {volumeName: a, path: b, key: c}"),
+        pod("resources: {claims: [{name: gpu}]}", "resourceClaims: [{name: gpu, resourceClaimName: a}]"),
         job(spec="completionMode: Indexed"),
         cron_job("*/5 * * * *"),
         controller(

@@ -1,11 +1,12 @@
 """What Kubernetes' own validation finds, and the checks that its parts share."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
 from qlint.core.documents import Data, KeyPath, dotted
+from qlint.core.fields import text_at
 from qlint.core.nearest import nearest
 from qlint.core.unknown import has_placeholder
 from qlint.core.wording import listed
@@ -58,3 +59,22 @@ def range_faults(holder: Data, path: KeyPath, field: str, least: int, most: int 
     if type(value) is int and (value < least or (most is not None and value > most)):
         allowed = f"at least {least}" if most is None else f"from {least} to {most}"
         yield Fault((*path, field), f"must be {allowed}, not {value}")
+
+
+def required_faults(holder: object, path: KeyPath, fields: Sequence[str]) -> Faults:
+    """An empty text is as good as none. A placeholder may stand for the map, or for any of its keys."""
+    if type(holder) is dict and not any(map(has_placeholder, holder)):
+        yield from (Fault((*path, field), "is required") for field in fields if holder.get(field, "") == "")
+
+
+def one_of_faults(
+    holder: object, path: KeyPath, fields: Sequence[str], others: Collection[str] = (), *, needed: bool = True
+) -> Faults:
+    """`others` may stand beside them. Any further key may be a newer release's choice."""
+    if type(holder) is not dict:
+        return
+    given = [field for field in holder if field in fields and not has_placeholder(text_at(holder, field))]
+    if len(given) > 1:
+        yield Fault((*path, given[1]), f"cannot be set beside {given[0]}")
+    elif needed and all(field in others for field in holder):
+        yield Fault(path, f"needs one of {listed(fields, 'or', len(fields))}")

@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import map_at, maps_at, text_at
-from qlint.core.nearest import nearest
-from qlint.core.unknown import has_placeholder
 from qlint.kube import names
-from qlint.kube.faults import Fault, Faults, choice_faults, range_faults, shown, wrong_form
+from qlint.kube.container_validation import RESTART_POLICIES, container_faults
+from qlint.kube.faults import Fault, Faults, choice_faults, one_of_faults, range_faults, shown, wrong_form
 from qlint.kube.label_validation import (
     affinity_faults,
     key_faults,
@@ -16,16 +15,17 @@ from qlint.kube.label_validation import (
     selector_faults,
     toleration_faults,
 )
-from qlint.kube.resource_validation import pod_level_faults, resource_faults
+from qlint.kube.resource_validation import pod_level_faults
+from qlint.kube.volume_validation import volume_faults
 
 _CHOICES = {
-    "restartPolicy": ("Always", "OnFailure", "Never"),
+    "restartPolicy": RESTART_POLICIES,
     "preemptionPolicy": ("PreemptLowerPriority", "Never"),
     "dnsPolicy": ("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"),
 }
 _SUBDOMAINS = frozenset({"priorityClassName", "runtimeClassName", "serviceAccountName", "nodeName"})
+_CLAIM_SOURCES = ("resourceClaimName", "resourceClaimTemplateName")
 _SIDECAR_FIELDS = ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe")
-_LONGEST_PORT_NAME = 15
 
 
 def template_faults(template: Data, path: KeyPath, claimed_volumes: Collection[str] = ()) -> Faults:
@@ -40,13 +40,14 @@ def template_faults(template: Data, path: KeyPath, claimed_volumes: Collection[s
 def spec_faults(spec: Data, path: KeyPath, claimed_volumes: Collection[str] = ()) -> Faults:
     if not spec.get("containers"):
         yield Fault((*path, "containers"), "needs at least one container")
-    volumes = {*claimed_volumes, *_volume_names(spec)} if "volumes" in spec else claimed_volumes
+    volumes = {*claimed_volumes, *_names_in(spec["volumes"])} if "volumes" in spec else claimed_volumes
+    claims = _names_in(spec["resourceClaims"]) if "resourceClaims" in spec else ()
     seen: set[str] = set()
     for field, value in spec.items():
         if field in ("containers", "initContainers"):
             for index, container in enumerate(value):
                 yield from _name_faults(container, (*path, field, index), seen)
-                yield from _container_faults(container, (*path, field, index), volumes)
+                yield from container_faults(container, (*path, field, index), volumes, claims)
                 if field == "initContainers" and "restartPolicy" not in container:
                     for hook in filter(container.__contains__, _SIDECAR_FIELDS):
                         yield Fault(
@@ -59,6 +60,9 @@ def spec_faults(spec: Data, path: KeyPath, claimed_volumes: Collection[str] = ()
                 yield wrong_form((*path, field), value, names.DNS_SUBDOMAIN_FORM)
         else:
             yield from _block_faults(spec, path, field)
+    for index, volume in enumerate(maps_at(spec, "volumes") if "volumes" in spec else ()):
+        if text_at(volume, "name") not in claimed_volumes:
+            yield from volume_faults(volume, (*path, "volumes", index))
 
 
 def _block_faults(spec: Data, path: KeyPath, field: str) -> Faults:
@@ -83,16 +87,22 @@ def _block_faults(spec: Data, path: KeyPath, field: str) -> Faults:
             for index, gate in enumerate(spec[field]):
                 yield from key_faults(gate, (*at, index), "name")
         case "volumes" | "resourceClaims":
-            seen: set[str] = set()
-            for index, item in enumerate(maps_at(spec, field)):
-                if item:
-                    yield from _name_faults(item, (*at, index), seen)
+            yield from _declaration_faults(maps_at(spec, field), at)
 
 
-def _volume_names(spec: Data) -> list[str]:
+def _declaration_faults(items: list[Data], path: KeyPath) -> Faults:
+    seen: set[str] = set()
+    for index, item in enumerate(items):
+        if item:
+            yield from _name_faults(item, (*path, index), seen)
+        if item and path[-1] == "resourceClaims":
+            yield from one_of_faults(item, (*path, index), _CLAIM_SOURCES, others=("name",))
+
+
+def _names_in(items: object) -> list[str]:
     """A placeholder for the list, or for an item, stands in as a name."""
-    volumes = spec["volumes"] if isinstance(spec["volumes"], list) else [spec["volumes"]]
-    return [volume if isinstance(volume, str) else text_at(volume, "name") for volume in volumes]
+    listed = items if isinstance(items, list) else [items]
+    return [item if isinstance(item, str) else text_at(item, "name") for item in listed]
 
 
 def _name_faults(item: Data, path: KeyPath, seen: set[str]) -> Faults:
@@ -102,43 +112,6 @@ def _name_faults(item: Data, path: KeyPath, seen: set[str]) -> Faults:
     elif not names.is_dns_label(name):
         yield wrong_form((*path, "name"), name, names.DNS_LABEL_FORM)
     seen.add(name)
-
-
-def _container_faults(container: Data, path: KeyPath, volumes: Collection[str]) -> Faults:
-    if not container.get("image"):
-        yield Fault((*path, "image"), "is required")
-    if "resources" in container:
-        yield from resource_faults(container["resources"], (*path, "resources"))
-    if "imagePullPolicy" in container:
-        yield from choice_faults(container, path, "imagePullPolicy", ("Always", "IfNotPresent", "Never"))
-    if "restartPolicy" in container:
-        yield from choice_faults(container, path, "restartPolicy", _CHOICES["restartPolicy"])
-    if "volumeMounts" in container:
-        yield from _mount_faults(maps_at(container, "volumeMounts"), (*path, "volumeMounts"), volumes)
-    for index, port in enumerate(maps_at(container, "ports") if "ports" in container else ()):
-        yield from range_faults(port, (*path, "ports", index), "containerPort", 1, 65535)
-        yield from choice_faults(port, (*path, "ports", index), "protocol", ("TCP", "UDP", "SCTP"))
-        if len(name := text_at(port, "name")) > _LONGEST_PORT_NAME and not has_placeholder(name):
-            yield wrong_form(
-                (*path, "ports", index, "name"), name, f"at most {_LONGEST_PORT_NAME} characters"
-            )
-    for index, variable in enumerate(maps_at(container, "env") if "env" in container else ()):
-        if "valueFrom" in variable and variable.get("value"):
-            yield Fault((*path, "env", index), "may have value or valueFrom, not both")
-
-
-def _mount_faults(mounts: list[Data], path: KeyPath, volumes: Collection[str]) -> Faults:
-    places: set[str] = set()
-    for index, mount in enumerate(mounts):
-        if not mount:
-            continue
-        name, place = text_at(mount, "name"), text_at(mount, "mountPath")
-        if name not in volumes and not any(map(has_placeholder, (name, *volumes))):
-            complaint = f"names {shown(name)}, which is not among the pod's volumes"
-            yield Fault((*path, index, "name"), complaint, nearest(name, volumes))
-        if place in places:
-            yield Fault((*path, index, "mountPath"), f"repeats {shown(place)}")
-        places.add(place)
 
 
 def _spread_faults(constraint: Data, path: KeyPath) -> Faults:
