@@ -80,6 +80,20 @@ def test_a_leader_shares_the_domain_of_its_workers(workers, verdict):
     assert judged(pods(3, topology=together), pods(1, workers, topology=together)).verdict == verdict
 
 
+def test_a_leader_must_request_something_if_only_by_default():
+    together = {"required": "rack", "podSetGroupName": "replica"}
+    group = pods({}, topology=together), pods(1, 2, topology=together)
+    defaults = {
+        "apiVersion": "v1",
+        "kind": "LimitRange",
+        "metadata": {"name": "defaults", "namespace": "team"},
+        "spec": {"limits": [{"type": "Container", "defaultRequest": {"cpu": 1}}]},
+    }
+
+    assert [type(cause) for cause in judged(*group).causes] == [causes.PlacedWithoutRequests]
+    assert judged(*group, objects=(QUEUE, NODES, defaults)).verdict == "admitted"
+
+
 def test_without_nodes_room_is_assumed_and_levels_are_still_checked():
     assert judged(pods(1, 99, topology={"required": HOST}), objects=[QUEUE]).verdict == "admitted"
     (cause,) = judged(pods(1, topology={"required": "row"}), objects=[QUEUE]).causes

@@ -129,6 +129,10 @@ class TopologyUnassignable(Misfit, frozen=True, kw_only=True, cache_hash=True):
     """Those that it got: none, as when it asks for nothing, or several."""
 
 
+class PlacedWithoutRequests(Misfit, frozen=True, kw_only=True, cache_hash=True):
+    """The pod set requests nothing, and gets a flavor with a topology from its group or for `pods`."""
+
+
 class SlicesMisordered(Misfit, frozen=True, kw_only=True, cache_hash=True):
     """A level of slices is wider than the level that should contain it."""
 

@@ -8,7 +8,7 @@ from qlint.kube.requests import request_path
 from qlint.kueue import causes
 from qlint.kueue.scheduler.assigner import Assignment
 from qlint.kueue.scheduler.demand import Demand, Need
-from qlint.kueue.scheduler.placement import Misordered, NoRoom, NoSingleTopology, Unplaced
+from qlint.kueue.scheduler.placement import Misordered, NoRoom, NoSingleTopology, NothingAsked, Unplaced
 from qlint.kueue.scheduler.search import OutOfStepsError, Search
 from qlint.kueue.scheduler.snapshot import Snapshot
 from qlint.kueue.tables import Table
@@ -97,6 +97,8 @@ class Diagnosis:
         index = unplaced.pod_set
         if isinstance(unplaced, NoSingleTopology):
             return index, partial(causes.TopologyUnassignable, flavors=unplaced.flavors)
+        if isinstance(unplaced, NothingAsked):
+            return index, causes.PlacedWithoutRequests
         if isinstance(unplaced, Misordered):
             inner, outer, topology = unplaced.inner, unplaced.outer, unplaced.topology
             return index, partial(causes.SlicesMisordered, inner=inner, outer=outer, topology=topology)

@@ -26,6 +26,10 @@ class ExistingRayCluster(Cause, frozen=True, kw_only=True, cache_hash=True):
     labelled: bool
 
 
+class ParentClaimed(Cause, frozen=True, kw_only=True, cache_hash=True):
+    """A Pod with no owner has the annotation by which Kueue leaves a Pod to its owner."""
+
+
 class QueueNameMissing(Cause, frozen=True, kw_only=True, cache_hash=True):
     """Kueue manages the job, which has no queue."""
 

@@ -20,6 +20,7 @@ SYNC_COMPLETIONS = PREFIX + "job-completions-equal-parallelism"
 POD_GROUP = PREFIX + "pod-group-name"
 POD_GROUP_TOTAL = PREFIX + "pod-group-total-count"
 POD_GROUP_FAST = PREFIX + "pod-group-fast-admission"
+SUSPENDING_PARENT = PREFIX + "pod-suspending-parent"
 ROLE_HASH = PREFIX + "role-hash"
 
 REQUIRED_TOPOLOGY = PREFIX + "podset-required-topology"

@@ -6,21 +6,19 @@ from functools import partial
 from qlint.core.documents import KeyPath
 from qlint.core.wording import counted
 from qlint.kueue import holds, keys
-from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue, rule
+from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint_rules.kueue._dangling import absent, dangling_problem, missing
 from qlint_rules.kueue._job_samples import QUEUED, batch_job, manifest
 from qlint_rules.kueue._samples import QUEUES, documents
 
 
+def _pod(labels: str = QUEUED, annotations: str = "") -> str:
+    spec = "containers: [{name: main, image: app, resources: {limits: {cpu: 1}}}]"
+    return documents(QUEUES, manifest("v1", "Pod", spec, labels=labels, annotations=annotations))
+
+
 def _group_of_one(total: int) -> str:
-    pod = manifest(
-        "v1",
-        "Pod",
-        "containers: [{name: main, image: app, resources: {limits: {cpu: 1}}}]",
-        labels=f"{QUEUED}, {keys.POD_GROUP}: trainers",
-        annotations=f'{keys.POD_GROUP_TOTAL}: "{total}"',
-    )
-    return documents(QUEUES, pod)
+    return _pod(f"{QUEUED}, {keys.POD_GROUP}: trainers", f'{keys.POD_GROUP_TOTAL}: "{total}"')
 
 
 @rule(
@@ -69,6 +67,32 @@ def _agree(cause: holds.PodGroupDisagrees, field: str) -> Iterator[Proposal]:
     yield from _set_on_all(
         ((cause.first, cause.first_path),), cause.value, f"{field} of {cause.first.ref.name}"
     )
+
+
+@rule(
+    name="pod-claims-parent",
+    severity="error",
+    summary="A queued Pod has no owner, and the annotation that makes Kueue leave it to one.",
+    why="""Kueue writes `kueue.x-k8s.io/pod-suspending-parent` into the pod template of a Deployment,
+StatefulSet or LeaderWorkerSet. On a Pod that is copied from there, it makes Kueue gate the Pod and create no
+Workload, so the Pod is never scheduled.
+""",
+    failing=_pod(annotations=f"{keys.SUSPENDING_PARENT}: deployment"),
+    passing=_pod(),
+)
+def pod_claims_parent(analysis: Analysis) -> Iterator[Problem]:
+    for cause, affected in analysis.causes(holds.ParentClaimed):
+        yield Problem(
+            f"{cause.subject.ref.title} stays gated for ever: Kueue leaves it to an owner, and it has none",
+            Mark(cause.subject, cause.path, "only Kueue should write this", "key"),
+            affects=affected,
+            doubt=cause.doubt,
+            proposals=partial(_disown, cause),
+        )
+
+
+def _disown(cause: holds.ParentClaimed) -> Iterator[Proposal]:
+    yield Proposal("remove the annotation", (Remove(cause.subject, cause.path),))
 
 
 @rule(

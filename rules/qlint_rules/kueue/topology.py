@@ -10,6 +10,7 @@ from qlint.kueue.causes import (
     Misfit,
     NoEligibleFlavor,
     NoRoomOnNodes,
+    PlacedWithoutRequests,
     SlicesMisordered,
     TopologyUnassignable,
 )
@@ -41,7 +42,7 @@ _TWO_NODES = documents(_QUEUES, node("first", 4), node("second", 4))
     summary="What a pod set asks of the topology and what its queue's flavors offer do not go together.",
     why="""The workload stays pending for ever. A pod set with a topology annotation needs a flavor whose
 Topology has that level. One without may use a flavor with a Topology only if all flavors of the queue have
-one. A pod set that is placed by topology must get exactly one such flavor, so it must request something.
+one. A pod set that is placed by topology must request something, and get exactly one such flavor.
 """,
     failing=documents(_QUEUES, job(annotation=f"{keys.REQUIRED_TOPOLOGY}: example.com/rack")),
     passing=documents(_QUEUES, job(annotation=_ONE_HOST)),
@@ -57,6 +58,14 @@ def topology_unusable(analysis: Analysis) -> Iterator[Problem]:
             affected,
             _unassignable(unassignable),
             _request_mark(unassignable, "needs exactly one flavor with a topology"),
+        )
+    for empty, affected in analysis.causes(PlacedWithoutRequests):
+        yield misfit_problem(
+            empty,
+            affected,
+            f"{pod_set_name(empty.workload, empty.pod_set)} is placed by topology and requests nothing,"
+            " and Kueue finds no room for such pods",
+            _request_mark(empty, "needs a request, however small"),
         )
     for slices, affected in analysis.causes(SlicesMisordered):
         yield misfit_problem(

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from qlint.core import kinds
+from qlint.core.fields import maps_at
 from qlint.core.unknown import has_placeholder
 from qlint.kube.names import DNS_SUBDOMAIN_FORM, is_dns_subdomain
 from qlint.kueue import keys
+from qlint.kueue.holds import ParentClaimed
 from qlint.kueue.job import Job, JobKind, Role
 from qlint.kueue.management import Managed, manage
 from qlint.kueue.refusals import JobMetadataInvalid, JobSpecInvalid, KueueRefusal
@@ -30,6 +32,13 @@ def _refusals(job: Job) -> Iterator[KueueRefusal]:
             doubt=None if decision.doubt is None else decision.doubt.reason,
         )
     yield from _group_refusals(job)
+
+
+def _skipped(job: Job) -> Iterator[ParentClaimed]:
+    if keys.SUSPENDING_PARENT not in job.annotations or keys.MANAGED in job.labels:
+        return
+    if job.manifest.ref.kind == kinds.POD and not maps_at(job.manifest.data, "metadata", "ownerReferences"):
+        yield ParentClaimed(subject=job.manifest, path=job.annotation_path(keys.SUSPENDING_PARENT))
 
 
 def _group_refusals(job: Job) -> Iterator[KueueRefusal]:
@@ -61,6 +70,7 @@ JOB_KINDS = (
         framework="pod",
         roles=_roles,
         refusals=_refusals,
+        skipped=_skipped,
         suspend_path=None,
         built_in=True,
         topology_checks="pod-sets",

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from qlint.core.unknown import Unknown, unfilled
 from qlint.kube.pods import PodTemplate
+from qlint.kube.requests import pod_requests
 from qlint.kube.taints import all_tolerated
 from qlint.kueue.model import Model
 from qlint.kueue.queues import MULTIKUEUE_CONTROLLER, PROVISIONING_CONTROLLER, ClusterQueue, Topology
@@ -35,6 +36,10 @@ class Unplaced(Struct, frozen=True):
 
 class NoSingleTopology(Unplaced, frozen=True):
     flavors: tuple[str, ...]
+
+
+class NothingAsked(Unplaced, frozen=True):
+    """Kueue places such pods, and its last look at their Nodes then counts room for none."""
 
 
 class Misordered(Unplaced, frozen=True):
@@ -100,8 +105,11 @@ class Placer:
             flavors = sorted(filter(self._has_topology, assigned))
             if len(flavors) != 1:
                 return NoSingleTopology(index, tuple(flavors))
-            if not self._is_delayed(demand.queue, flavors[0]):
-                ties[flavors[0], (request and request.group) or index].append(index)
+            if self._is_delayed(demand.queue, flavors[0]):
+                continue
+            if not pod_requests(demand.pod_sets[index].template) and demand.counts[index] != 0:
+                return NothingAsked(index)
+            ties[flavors[0], (request and request.group) or index].append(index)
         return ties
 
     def _is_delayed(self, queue: ClusterQueue, flavor: str) -> bool:
