@@ -24,6 +24,7 @@ from qlint.kueue import solver as kueue_solver
 from qlint.kueue import webhooks as kueue_webhooks
 from qlint.scheduling import Solution
 from qlint.store.apply import apply
+from qlint.store.cleared import Cleared
 from qlint.volcano import installation as volcano_installation
 from qlint.volcano import model as volcano_model
 from qlint.volcano import solver as volcano_solver
@@ -67,6 +68,7 @@ class Analysis:
         simulate: bool = False,
         progress: Progress = no_progress,
         installations: Installations | None = None,
+        cleared: Cleared | None = None,
     ) -> None:
         """`installations` are for a part of a cluster, which may lack the controllers' settings."""
         self.installations = kueue, volcano, kubernetes = installations or _read_installations(cluster)
@@ -77,7 +79,7 @@ class Analysis:
             volcano_webhooks.Webhooks(volcano),
         )
         self.cluster = cluster
-        self.store = apply(cluster, webhooks)
+        self.store = apply(cluster, webhooks, cleared)
 
         queues = kueue_model.build_model(self.store, kueue)
         trees = volcano_model.build_model(self.store, volcano)

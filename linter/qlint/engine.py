@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from qlint.core.cluster import Cluster
 from qlint.core.errors import QlintError, describe
 from qlint.core.inputs import Inputs
-from qlint.core.progress import Progress
 from qlint.gathering import Request, read_clusters
+from qlint.read.cache import Cache
+from qlint.read.cache_table import CacheTable
 from qlint.read.excerpts import Excerpts
 from qlint.report.report import ClusterSummary, Report
 from qlint.report.verdicts import verdict_of
 from qlint.rules.runner import Raised, RuleRunner, Sifted
+from qlint.store.cleared import Cleared
 
 if TYPE_CHECKING:
     from qlint.analysis import Analysis
@@ -51,7 +53,7 @@ def judge(
 ) -> Run:
     """The steps from `store` on."""
     options = request.options
-    analyses, failures = analyse_all(clusters, request.progress, simulate=simulate)
+    analyses, failures = analyse_all(request, clusters, simulate=simulate)
     changes: Sequence[Change] = ()
     if base and (analyses or base.analyses):
         from qlint.changes import pair_up
@@ -88,20 +90,24 @@ def judge(
 
 
 def analyse_all(
-    clusters: Sequence[Cluster], progress: Progress, *, simulate: bool = False
+    request: Request, clusters: Sequence[Cluster], *, simulate: bool = False
 ) -> "tuple[list[Analysis], list[str]]":
     """The analyses, and a line for each cluster on which qlint itself broke down."""
+    cache, progress = Cache(enabled=request.options.cache), request.progress
+    table = CacheTable(cache, "cleared", request.source, request.options.paths)
+    cleared = Cleared(table if cache.enabled else None)
     analyses, failures = [], []
     for done, cluster in enumerate(clusters):
         from qlint.analysis import Analysis
 
         progress("solving", done, len(clusters))
         try:
-            analyses.append(Analysis(cluster, simulate=simulate, progress=progress))
+            analyses.append(Analysis(cluster, simulate=simulate, progress=progress, cleared=cleared))
         except QlintError:
             raise
         except Exception as error:
             failures.append(f"internal error in cluster {cluster.name}: {describe(error)}")
+    table.save()
     return analyses, failures
 
 

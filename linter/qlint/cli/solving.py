@@ -22,7 +22,7 @@ def clusters_of(request: Request) -> list[Cluster]:
 
 
 def solved(request: Request) -> "list[Analysis]":
-    analyses, failures = analyse_all(clusters_of(request), request.progress)
+    analyses, failures = analyse_all(request, clusters_of(request))
     if failures:
         raise QlintError("\n".join(failures))
     return analyses

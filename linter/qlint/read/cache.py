@@ -5,14 +5,14 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from hashlib import blake2b
 
+import qlint_schemas
 from qlint.core.version import __version__
 
 _DIGEST_BYTES = 20
 _UNUSED_SECONDS = 30 * 24 * 3600
-# Installs from two commits can share a version number.
-_BUILD = f"{__version__} {os.path.getmtime(__file__)}".encode()
 
 
 def cache_folder() -> str:
@@ -25,8 +25,22 @@ def cache_folder() -> str:
     return os.path.join(os.path.expanduser(os.environ.get("XDG_CACHE_HOME") or usual), "qlint")
 
 
+@cache
+def _build() -> bytes:
+    """Installs from two commits can share a version number, and an editable one changes in place."""
+    newest, folders = 0, [os.path.dirname(os.path.dirname(__file__)), *qlint_schemas.__path__]
+    for folder in folders:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_file():
+                    newest = max(newest, entry.stat().st_mtime_ns)
+                elif entry.is_dir() and entry.name != "__pycache__":
+                    folders.append(entry.path)
+    return f"{__version__} {newest}".encode()
+
+
 def cache_key(parts: Iterable[str | bytes]) -> str:
-    digest = blake2b(_BUILD, digest_size=_DIGEST_BYTES)
+    digest = blake2b(_build(), digest_size=_DIGEST_BYTES)
     for part in parts:
         content = part.encode(errors="surrogatepass") if isinstance(part, str) else part
         digest.update(b"%d:" % len(content))

@@ -3,7 +3,6 @@
 First comes all that concerns queues. Only that shows which other kinds matter, and those come second.
 """
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
@@ -17,6 +16,7 @@ from qlint.core.options import Options
 from qlint.core.progress import Progress, no_progress
 from qlint.core.settings import Settings
 from qlint.read.cache import Cache
+from qlint.read.cache_table import CacheTable
 from qlint.read.decoding import as_utf8
 from qlint.read.discovery import Found, discover
 from qlint.read.file_types import HOSTS, FileType, is_test_assertion, looks_like_manifest, suffix_of, type_of
@@ -45,13 +45,12 @@ def read_inputs(
     """`settings` are a named cluster's. A context is read even if nothing in it concerns queues."""
     found = discover(source, paths, options.exclude, options.configured_exclude)
     cache = Cache(enabled=options.cache)
-    parse_cache = ParseCache(cache, [os.getcwd(), type(source).__name__, *paths]) if cache.enabled else None
-    shelf = Shelf(source, variables or {}, parse_cache)
+    documents = CacheTable(cache, "documents", source, paths)
+    shelf = Shelf(source, variables or {}, ParseCache(documents) if cache.enabled else None)
     reading = _Reading(shelf, found, cache, settings or options.settings, helm_values, progress)
     reading.read_what_concerns_queues()
     reading.read_what_supports_them(is_context=is_context)
-    if parse_cache:
-        parse_cache.save()
+    documents.save()
     return reading.inputs()
 
 

@@ -13,6 +13,7 @@ from qlint.core.manifests import Manifest
 from qlint.core.outcomes import Refusal
 from qlint.core.unknown import Unknown, has_placeholder, unfilled
 from qlint.kube.object_validation import object_faults
+from qlint.store.cleared import Cleared
 from qlint.store.concerns import concerns_queues, is_third_party, is_workload
 from qlint.store.field_hints import may_be_an_addition
 from qlint.store.kind_hints import mistaken_kind, unserved
@@ -33,9 +34,9 @@ class _Checked(Struct, frozen=True):
     unknown: Unknown | None = None
 
 
-def apply(cluster: Cluster, webhooks: Sequence[Webhook]) -> Store:
+def apply(cluster: Cluster, webhooks: Sequence[Webhook], cleared: Cleared | None = None) -> Store:
     """Supporting objects and queues go first and workloads last, each in input order."""
-    server = _ApiServer(Store(cluster), webhooks)
+    server = _ApiServer(Store(cluster), webhooks, cleared or Cleared())
     workloads = []
     for manifest in cluster.manifests:
         kind = manifest.ref.kind
@@ -51,9 +52,10 @@ def apply(cluster: Cluster, webhooks: Sequence[Webhook]) -> Store:
 
 
 class _ApiServer:
-    def __init__(self, store: Store, webhooks: Sequence[Webhook]) -> None:
+    def __init__(self, store: Store, webhooks: Sequence[Webhook], cleared: Cleared) -> None:
         self.store = store
         self._webhooks = webhooks
+        self._cleared = cleared
         self._pod_admission = PodAdmission(store)
 
     def pass_through(self, manifest: Manifest) -> None:
@@ -95,9 +97,11 @@ class _ApiServer:
         kind = manifest.ref.kind
         if manifest.version not in kinds_of(kind.group)[kind.name]:
             return self._unserved(manifest)
+        if manifest in self._cleared:
+            return _Checked(manifest)
         schema = kind_schema(kind, manifest.version)
         refusals: tuple[Refusal, ...] = ()
-        if not schema.accepts(manifest.data):
+        if not (fits_as_written := schema.accepts(manifest.data)):
             manifest = self._repaired(manifest)
             if not schema.accepts(manifest.data):
                 from qlint.store.schema_errors import diagnose
@@ -113,6 +117,9 @@ class _ApiServer:
                 return _Checked(manifest, by_plugins)
         for fault in islice(chain(schema.repeated_items(data), object_faults(manifest.ref, data)), REFUSALS):
             refusals += (invalid_value(manifest, fault),)
+        # A repair, and a Pod's defaults, depend on the rest of the cluster.
+        if fits_as_written and kind != kinds.POD and not refusals:
+            self._cleared.add(manifest)
         return _Checked(manifest, refusals)
 
     def _repaired(self, manifest: Manifest) -> Manifest:
