@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from qlint.core.errors import QlintError
 from qlint.core.options import Options
+from qlint.core.repository import folders_to_root
 
 
 def load_options(path: str | None = None) -> Options:
@@ -20,17 +21,12 @@ def load_options(path: str | None = None) -> Options:
 
 
 def _candidates() -> Iterator[str]:
-    folder = os.getcwd()
-    while True:
+    # A file above the repository would make one laptop differ from CI.
+    for folder in folders_to_root("."):
         if os.path.isfile(own := os.path.join(folder, "qlint.toml")):
             yield os.path.relpath(own)
         if _mentions_qlint(shared := os.path.join(folder, "pyproject.toml")):
             yield os.path.relpath(shared)
-        parent = os.path.dirname(folder)
-        # A file above the repository would make one laptop differ from CI.
-        if parent == folder or os.path.exists(os.path.join(folder, ".git")):
-            return
-        folder = parent
 
 
 def _mentions_qlint(pyproject: str) -> bool:

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from qlint.core.repository import folders_to_root, is_root
 from qlint.report.findings import Finding
 
 
 def repository_path(file: str) -> str:
     """Through symbolic links, or the host shows no alert."""
-    here = Path.cwd().resolve()
-    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    top = folders_to_root(".")[-1]
+    root = Path(top if is_root(top) else ".").resolve()
     try:
         return Path(file).resolve().relative_to(root).as_posix()
     except (ValueError, OSError, RuntimeError):

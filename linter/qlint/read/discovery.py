@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -9,6 +10,7 @@ from msgspec import Struct, field
 from qlint.core.documents import Span
 from qlint.core.errors import QlintError
 from qlint.core.options import Exclusions
+from qlint.core.repository import folders_to_root, is_root
 from qlint.read.decoding import decode
 from qlint.read.files import FileSource, is_within, joined, shown
 from qlint.read.notices import Unreadable
@@ -125,12 +127,12 @@ def _is_ignored(path: str, nearest_first: list[_Patterns]) -> bool:
 
 def _inherited(source: FileSource, top: str) -> list[_Patterns]:
     """The .gitignore files above `top` in its repository, unless they ignore `top` itself."""
-    inherited, folder, below = [], os.path.abspath(top), ""
-    while not os.path.exists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return []
-        below = f"{name}/{below}"
+    folders = folders_to_root(top)
+    if not is_root(folders[-1]):
+        return []
+    inherited, below = [], ""
+    for inner, folder in pairwise(folders):
+        below = f"{os.path.basename(inner)}/{below}"
         inherited.append((joined(folder, ".gitignore"), below))
     specs = [(spec, below) for path, below in inherited if (spec := _read_patterns(source, path))]
     if any(spec.match_file(below) for spec, below in specs):
