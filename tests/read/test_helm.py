@@ -4,6 +4,7 @@ from textwrap import indent
 
 import pytest
 
+from qlint.core import limits
 from qlint.core.errors import QlintError
 from qlint.read.origins import written_at
 from tests.read.helpers import (
@@ -105,6 +106,20 @@ def test_a_local_dependency_is_rendered_only_within_its_parent():
 
 
 @needs_helm
+@pytest.mark.parametrize(("depth", "is_read"), [(limits.CHART_DEPTH, True), (limits.CHART_DEPTH + 1, False)])
+def test_charts_nest_only_so_deep(depth, is_read):
+    files, folder = dict(CHART), "c"
+    for level in range(1, depth + 1):
+        files[f"{folder}/Chart.yaml"] += f"dependencies: [{{name: queues{level}, version: 1.0.0}}]\n"
+        folder += f"/charts/queues{level}"
+        files[f"{folder}/Chart.yaml"] = f"apiVersion: v2\nname: queues{level}\nversion: 1.0.0\n"
+    inputs = read(files | {f"{folder}/templates/a.yaml": local_queue("deepest")})
+
+    assert "ClusterQueue/a" in titles(inputs)
+    assert ("LocalQueue/deepest" in titles(inputs), not inputs.skipped) == (is_read, is_read)
+
+
+@needs_helm
 def test_a_wrapper_chart_gives_its_own_objects_and_the_schedulers_values():
     files = CHART | depending("{name: kueue, version: 0.17.0, repository: 'oci://registry.invalid/charts'}")
     inputs = read(files | {"c/values.yaml": CHART["c/values.yaml"] + "kueue:\n" + indent(KUEUE_VALUES, "  ")})
@@ -113,6 +128,31 @@ def test_a_wrapper_chart_gives_its_own_objects_and_the_schedulers_values():
     assert sorted(titles(inputs)) == ["ClusterQueue/a", "HelmValues/kueue", "ResourceFlavor/gpu"]
     assert (values.data["version"], place(values, *FRAMEWORK)) == ("0.17.0", "c/values.yaml:11:13")
     assert reasons(inputs) == {"c": "its dependency kueue is not fetched"}
+
+
+NESTED_KUEUE = {
+    "c/Chart.yaml": CHART["c/Chart.yaml"]
+    + "dependencies: [{name: platform, alias: base, version: 1.0.0, condition: base.enabled}]",
+    "c/charts/platform/Chart.yaml": "apiVersion: v2\nname: platform\nversion: 1.0.0\n"
+    "dependencies: [{name: kueue, version: 0.17.0, repository: 'oci://registry.invalid/charts'}]",
+}
+
+
+@pytest.mark.parametrize(
+    ("file", "keys"),
+    [("c/charts/platform/values.yaml", "kueue:\n"), ("c/values.yaml", "base:\n kueue:\n")],
+)
+def test_a_subchart_may_be_what_installs_the_scheduler(file, keys):
+    inputs = read(NESTED_KUEUE | {file: keys + indent(KUEUE_VALUES, "  ")})
+
+    assert place(only(inputs, "HelmValues"), *FRAMEWORK).startswith(f"{file}:")
+    assert reasons(inputs) == {"c": "its dependency kueue is not fetched"}
+
+
+def test_a_subchart_that_is_switched_off_installs_nothing():
+    inputs = read(NESTED_KUEUE | {"c/values.yaml": "base: {enabled: false}"})
+
+    assert (inputs.documents, inputs.skipped) == ([], [])
 
 
 @needs_helm

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from qlint import relevance
 from qlint.core import limits
 from qlint.core.documents import Document, Span
-from qlint.core.fields import map_at, text_at, value_at
+from qlint.core.fields import text_at
 from qlint.core.inputs import Skipped
 from qlint.core.manifests import UNSET_NAMESPACE
 from qlint.core.settings import Settings
@@ -20,11 +20,11 @@ from qlint.read.file_types import CHART_FILE
 from qlint.read.files import joined
 from qlint.read.harvest import Harvest
 from qlint.read.helm.charts import Chart, is_output, staged_files
+from qlint.read.helm.dependencies import absent_names, read_absent, subchart_layers
 from qlint.read.helm.tracing import ChartOrigin, Template
-from qlint.read.helm.values import bare_values, file_layers, merged, section, values_document
+from qlint.read.helm.values import bare_values, file_layers
 from qlint.read.layers import Layer
 from qlint.read.notices import ChartFailed, RendererFailed
-from qlint.read.origins import PinnedOrigin
 from qlint.read.plain import is_object, read_plain
 from qlint.read.renderers import Renderer, Task, find_program
 from qlint.read.shelf import Shelf
@@ -49,7 +49,7 @@ class ChartReader:
         self.task = cache(self._plan)
 
     def concerns_queues(self, chart: Chart) -> bool:
-        return self._prints_queues(chart) or bool(_scheduler_dependencies(chart))
+        return self._prints_queues(chart) or any(map(relevance.chart_named, absent_names(chart)))
 
     def _prints_queues(self, chart: Chart) -> bool:
         """By its templates, or by values that are for them rather than for a scheduler's chart."""
@@ -61,7 +61,7 @@ class ChartReader:
 
     def read(self, chart: Chart) -> Harvest:
         layers = file_layers(self._shelf, self._values_files(chart))
-        harvest = self._read_dependencies(chart, layers)
+        harvest = read_absent(self._shelf, chart, layers)
         broken = [
             failure for path in self._values_files(chart) if (failure := self._shelf.parsed(path).failure)
         ]
@@ -74,22 +74,6 @@ class ChartReader:
 
     def _values_files(self, chart: Chart) -> list[str]:
         return [path for path in (chart.files.get("values.yaml"), *self._values) if path]
-
-    def _read_dependencies(self, chart: Chart, layers: list[Layer]) -> Harvest:
-        harvest, values = Harvest(), merged(layer.value for layer in layers)
-        for entry in chart.absent:
-            name = text_at(entry, "name")
-            key = text_at(entry, "alias") or name
-            if value_at(values, *text_at(entry, "condition").partition(",")[0].split(".")) is False:
-                continue
-            if (kinds := relevance.kinds_in_chart(name, map_at(values, key))) != frozenset():
-                harvest.skipped.append(Skipped(chart.folder, f"its dependency {name} is not fetched", kinds))
-            if scheduler := relevance.chart_named(name):
-                own = section(layers, key) or [
-                    Layer({}, PinnedOrigin(Span(joined(chart.folder, CHART_FILE))))
-                ]
-                harvest.documents.append(values_document(scheduler, str(entry.get("version", "")), own))
-        return harvest
 
     def _unused_values(self, chart: Chart, documents: Sequence[Document]) -> Iterator[Skipped]:
         """Another environment's values may define what the default ones lack."""
@@ -126,7 +110,7 @@ class ChartReader:
         place = Span(joined(chart.folder, CHART_FILE))
         if result.mishap:
             harvest.notices.append(RendererFailed(place, chart.folder, result.mishap))
-        elif result.complaint and not is_reported and not chart.absent:
+        elif result.complaint and not is_reported and not absent_names(chart):
             harvest.notices.append(_failure(chart, result.complaint, place))
         return harvest
 
@@ -161,9 +145,8 @@ class ChartReader:
         """Helm names a template by its chart's name or alias, not by its folder."""
         inner, parts = chart, source.split("/")[1:]
         while len(parts) > 2 and parts[0] == "charts" and parts[1] in inner.subcharts:
-            inner, layers, parts = inner.subcharts[parts[1]], section(layers, parts[1]), parts[2:]
-            defaults = [inner.files["values.yaml"]] if "values.yaml" in inner.files else []
-            layers = file_layers(self._shelf, defaults) + layers
+            inner = inner.subcharts[parts[1]]
+            layers, parts = subchart_layers(self._shelf, inner, parts[1], layers), parts[2:]
         return inner.files.get("/".join(parts), joined(inner.folder, CHART_FILE)), layers
 
     def _fall_back(self, chart: Chart, reason: str) -> Harvest:
@@ -192,10 +175,6 @@ def _with_blanks_as_placeholders(printed: str, template: str) -> str:
         return f"{blank['lead']}{blank['key']}: <{blank['key']}>" if is_from_values else blank[0]
 
     return _BLANK.sub(placeholder, printed)
-
-
-def _scheduler_dependencies(chart: Chart) -> list[str]:
-    return [name for entry in chart.absent if (name := relevance.chart_named(text_at(entry, "name")))]
 
 
 def _failure(chart: Chart, complaint: str, fallback: Span) -> ChartFailed:
