@@ -121,6 +121,19 @@ def test_the_budget_goes_to_first_fixes_first(monkeypatch):
     assert [len(each.fixes) for each in check_text(documents(QUEUES, *jobs)).findings] == [2, 1, 1]
 
 
+def test_checking_ends_when_enough_objects_have_been_solved(monkeypatch):
+    monkeypatch.setattr(limits, "FIX_OBJECTS", 1)
+    assert offered(_teams(60)) == ["raise the borrowingLimit of standard to 4 cpu"]
+
+
+@pytest.mark.program("kustomize")
+@pytest.mark.parametrize("renders", [0, 1, 2])
+def test_a_fix_that_would_need_one_render_too_many_is_not_offered(renders, monkeypatch):
+    monkeypatch.setattr(limits, "FIX_RENDERS", renders)
+    files = {"kustomization.yaml": "resources: [all.yaml]", "all.yaml": documents(QUEUES, TOO_LARGE)}
+    assert len(offered(files)) == renders
+
+
 def test_proposals_that_raise_leave_the_finding_with_a_note():
     with folder_with(documents(QUEUES, TOO_LARGE)):
         finished = run(resolve([], {"scope": "complete", "cache": False}))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from qlint.core import limits
 from qlint.core.nearest import is_misspelling
 from qlint_rules.kueue._samples import (
     QUEUES,
@@ -59,6 +60,13 @@ def test_a_flavor_that_may_be_elsewhere_is_told_only_as_far_as_it_is_likely(othe
 )
 def test_what_counts_as_a_misspelling(name, meant, is_slip):
     assert is_misspelling(name, meant) == is_slip
+
+
+def test_past_a_limit_a_missing_name_is_told_without_the_nearest(monkeypatch):
+    monkeypatch.setattr(limits, "KUEUE_NEAREST_NAMES", 1)
+    jobs = job(queue="mian"), job(queue="mains").replace("train", "second")
+    findings = [each for each in check_text(documents(QUEUES, *jobs)).findings if each.severity == "error"]
+    assert ["did you mean main?" in finding.message for finding in findings] == [True, False]
 
 
 def test_a_name_between_two_others_is_no_misspelling_of_either():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from qlint.core import limits
 from tests.split.builders import (
     cluster_queue,
     errors_of,
@@ -22,6 +23,30 @@ def test_only_a_job_that_every_rival_blocks_is_an_error():
     assert verdicts_by_cluster(report, "Job/team/huge") == {"east": "blocked", "west": "blocked"}
     assert list(verdicts_by_cluster(report, "Job/team/large").values()) == ["unknown"]
     assert set(errors_of(report)) == {("exceeds-capacity", "jobs/all.yaml")}
+
+
+def test_past_a_limit_the_rivals_are_not_tried(monkeypatch):
+    monkeypatch.setattr(limits, "OBJECTS_TRIED_IN_RIVALS", 3)
+    report = check_text(RIVALS | {"jobs/all.yaml": job(cpu=17)}, scope="auto")
+
+    assert list(verdicts_by_cluster(report, "Job/team/train").values()) == ["unknown"]
+    assert errors_of(report) == []
+
+
+def test_a_cohort_too_large_to_gather_blocks_nothing(monkeypatch):
+    def team(number, cpu):
+        name = f"q{number}"
+        own = flavor() + cluster_queue(name, quota=1, cohort="all") + local_queue(namespace=None, target=name)
+        return own + job(name, namespace=None, cpu=cpu)
+
+    files = {f"t{number}/all.yaml": team(number, 1 if number else 61) for number in range(60)}
+
+    def verdicts():
+        return verdicts_by_cluster(check_text(files, scope="auto"), "Job/default/q0")
+
+    assert verdicts() == {"t0": "blocked"}
+    monkeypatch.setattr(limits, "BORROWED_QUEUES", 0)
+    assert verdicts() == {"t0": "unknown"}
 
 
 def test_such_a_job_brings_its_local_queue_along():

@@ -3,6 +3,7 @@
 import pytest
 
 from qlint.kube.quantities import ONE
+from qlint.volcano.simulation import eviction
 from qlint_rules.volcano._examples import job, namespace_queue, node, pod, pod_group, queue
 from tests.support import analyse_text
 from tests.volcano.builders import config_map, job_of, priority_class, task, verdicts
@@ -114,6 +115,13 @@ def test_preempt_evicts_a_lower_priority_in_the_same_queue():
         ("admitted", "train"),
     ]
     assert (events[1].preemptor.ref.name, events[1].policy) == ("train", "preempt by priority")
+
+
+def test_a_gang_past_the_limit_evicts_nothing(monkeypatch):
+    monkeypatch.setattr(eviction, "EVICTING_GANG_PODS", 0)
+    events = timeline(scheduler("allocate, preempt") + LOW_THEN_HIGH).events
+
+    assert [each.workload.ref.name for each in events if each.action == "admitted"] == ["low"]
 
 
 @pytest.mark.parametrize(
