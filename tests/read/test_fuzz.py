@@ -18,6 +18,7 @@ from tests.read.helpers import CLUSTER_QUEUE, CONFIGURATION, flavor, read, title
 ROUNDS = int(os.environ.get("QLINT_FUZZ_ROUNDS", "300"))
 SEEDS = [
     CLUSTER_QUEUE,
+    'args: ["--run", "a: b, #c", ""]\nb:\n- [ "1" ] \n- ["x","y"]\n',
     'a:\n- b: "x y" # c\n  d:\n  - 1\n  - e: \'f\'\n    g: -1\n- [1, "2"]\nh:\n  i: a:b c\n  j: {k: on}\n',
     "a: &x\n  b: |\n    text\nc:\n  <<: *x\n  d: !!str 1\n---\nkind: List\nitems:\n- e: {{ .f }}\n",
     '{"kind": "List", "items": [{"a": 1.5, "b": [null, "\\u00e9"]}]}\n{"c": {}}\n',

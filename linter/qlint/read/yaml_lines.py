@@ -28,6 +28,8 @@ _LINE = re.compile(
     \ *+ (?:(?<![^ ]){_COMMENT})?""",
     re.VERBOSE | re.ASCII,
 )
+_QUOTED_WORDS = re.compile(r'\[ *+"[^"\\]*+"(?:, *+"[^"\\]*+")*+ *+\] *+')
+"""As `args` and `command` are written. They seldom recur, and with no escape they need no parser."""
 _DEEPEST = limits.NESTING_DEPTH // 2 - 1
 _BLANK, _OPENS = object(), object()
 
@@ -116,6 +118,8 @@ def _take_apart(line: str) -> _Line:
 
 @lru_cache(maxsize=2**12)
 def _parsed_value(text: str) -> bytes:
+    if _QUOTED_WORDS.fullmatch(text):
+        return msgpack.encode(text.split('"')[1::2])
     built = consume(f"value: {text}", build_data)
     is_plain = not (built.repeats_keys or built.drops_nulls or built.aliased_values or built.ignored_from)
     if not is_plain or measure(built.data)[1] > _DEEPEST:
