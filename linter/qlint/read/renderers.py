@@ -1,5 +1,6 @@
 """Run kustomize or Helm on a private copy of their inputs, within limits, and remember the output."""
 
+import functools
 import os
 import shutil
 import signal
@@ -43,16 +44,16 @@ class Renderer:
         self._cache = cache
         self._progress = progress
         self._results: dict[str, Rendered] = {}
+        self._key_of = functools.cache(_key)
 
     def run(self, task: Task) -> Rendered:
         self.run_all([task])
-        return self._results[_key(task)]
+        return self._results[self._key_of(task)]
 
     def run_all(self, tasks: Iterable[Task]) -> None:
         """Side by side, so that `run` then has each answer at hand."""
-        waiting = [
-            (key, task) for key, task in {_key(task): task for task in tasks}.items() if not self._knows(key)
-        ]
+        keyed = {self._key_of(task): task for task in tasks}
+        waiting = [(key, task) for key, task in keyed.items() if not self._knows(key)]
         total = len(waiting)
         running: dict[str, _Process] = {}
         try:
