@@ -57,7 +57,7 @@ def read_paths(
         request.source,
         options,
         paths,
-        variables={**options.variables, **(named.variables if named else {})},
+        variables=options.variables_in(named),
         helm_values=(*options.helm_values, *(named.helm_values if named else ())),
         progress=request.progress,
         settings=named.settings if named else None,

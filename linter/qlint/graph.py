@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
+from math import inf
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from qlint.core.kinds import Kind
@@ -25,6 +26,17 @@ class Edge(NamedTuple):
 
 def pod_set_node(workload: Ref, name: str) -> Ref:
     return Ref(POD_SET, f"{workload.kind.name}/{workload.name}/{name}", workload.namespace, workload.serial)
+
+
+def closure(start: Iterable[Ref], neighbours: Callable[[Ref], Iterable[Ref]], most: float = inf) -> set[Ref]:
+    """`start` and all that it leads to. The walk ends early once it has found more than `most`."""
+    found = set(start)
+    pending = list(found)
+    while pending and len(found) <= most:
+        fresh = set(neighbours(pending.pop())) - found
+        found |= fresh
+        pending += fresh
+    return found
 
 
 class Graph:

@@ -60,3 +60,6 @@ class Options(Struct, frozen=True, kw_only=True):
     fail_on: Severity | Literal["never"] = "error"
     fail_on_skipped: bool = False
     cache: bool = True
+
+    def variables_in(self, cluster: NamedCluster | None) -> Mapping[str, str]:
+        return {**self.variables, **(cluster.variables if cluster else {})}

@@ -1,15 +1,15 @@
 """The part of a cluster that has to be solved again after an edit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from math import inf
 from typing import Any, NamedTuple
 
 from qlint.analysis import Analysis
 from qlint.core import kinds
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest, Ref
 from qlint.fixes import trees
+from qlint.graph import closure
 from qlint.kube.controllers import TEMPLATE_PATHS
 from qlint.kueue.keys import DEFAULT_QUEUE
 
@@ -96,7 +96,7 @@ class Regions:
         return None
 
     def _with_dependents(self, refs: Iterable[Ref]) -> set[Ref]:
-        return _closure(refs, self._graph.needed_by)
+        return closure(refs, self._graph.needed_by)
 
     def _with_needs(self, refs: Iterable[Ref], most: int) -> set[Ref]:
         entered: set[str] = set()
@@ -110,7 +110,7 @@ class Regions:
                 yield Ref(kinds.NAMESPACE, ref.namespace)
                 yield from self._index.shared_in[ref.namespace]
 
-        return _closure(
+        return closure(
             [*refs, *self._index.shared_in[""], *self._index.shared_in[UNSET_NAMESPACE]], needs, most
         )
 
@@ -154,16 +154,6 @@ class Regions:
 
 def _can_name(source: Ref, target: Ref) -> bool:
     return source.namespace == UNSET_NAMESPACE or target.namespace in ("", UNSET_NAMESPACE, source.namespace)
-
-
-def _closure(start: Iterable[Ref], neighbours: Callable[[Ref], Iterable[Ref]], most: float = inf) -> set[Ref]:
-    found = set(start)
-    pending = list(found)
-    while pending and len(found) <= most:
-        fresh = set(neighbours(pending.pop())) - found
-        found |= fresh
-        pending += fresh
-    return found
 
 
 def _words(data: Any) -> Iterator[str]:

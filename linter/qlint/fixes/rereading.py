@@ -60,8 +60,7 @@ class Rereader:
         for address, draft in drafts.items():
             for held, prefix in self._written_in(draft.original.file).get(address, ()):
                 named = self._named.get(held.analysis.cluster.name)
-                variables = {**self._run.request.options.variables, **(named.variables if named else {})}
-                objects = draft.objects(variables)
+                objects = draft.objects(self._run.request.options.variables_in(named))
                 if prefix not in objects:
                     raise CannotEditError("the edited text no longer has the object")
                 yield held, objects[prefix][0]

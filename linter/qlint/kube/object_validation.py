@@ -12,7 +12,7 @@ from qlint.kube.faults import Fault, Faults, choice_faults, shown, wrong_form
 from qlint.kube.job_validation import cron_job_faults, job_faults
 from qlint.kube.label_validation import metadata_faults, selector_faults, taint_faults
 from qlint.kube.pod_validation import spec_faults, template_faults
-from qlint.kube.priorities import HIGHEST_USER_PRIORITY
+from qlint.kube.priorities import HIGHEST_USER_PRIORITY, SYSTEM_CLASSES
 from qlint.kube.quantities import parse_quantity
 from qlint.kube.selectors import matches, parse_selector
 
@@ -84,7 +84,7 @@ def _node_faults(data: Data) -> Faults:
 
 def _priority_class_faults(data: Data) -> Faults:
     name = text_at(data, "metadata", "name")
-    if name in ("system-cluster-critical", "system-node-critical"):
+    if name in SYSTEM_CLASSES:
         return
     if name.startswith("system-"):
         yield Fault(("metadata", "name"), "must not start with system-, which Kubernetes reserves")

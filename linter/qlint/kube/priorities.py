@@ -23,6 +23,7 @@ _SYSTEM = (
     Priority("system-cluster-critical", 2_000_000_000),
     Priority("system-node-critical", 2_000_001_000),
 )
+SYSTEM_CLASSES = frozenset(priority.name for priority in _SYSTEM)
 
 
 class PriorityClasses:

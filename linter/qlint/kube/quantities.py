@@ -82,3 +82,8 @@ def format_quantity(amount: Count, resource: str = "") -> str:
     return min(
         (f"{whole // scale}{suffix}" for suffix, scale in scales.items() if whole % scale == 0), key=len
     )
+
+
+def amount_of(amount: Count, resource: str) -> str:
+    """For sentences: `8 nvidia.com/gpu`."""
+    return f"{format_quantity(amount, resource)} {resource}"

@@ -26,16 +26,16 @@ class Chunk:
         return self.line + self.text.count("\n", 0, offset)
 
     def span(self, start: int, end: int) -> Span:
-        return Span(self.file, *self._position(start), *self._position(end))
+        return Span(self.file, *self.position(start), *self.position(end))
 
     def word_at(self, offset: int) -> Span:
         """For an error, which has only a start. At the end of the text, that is its last character."""
         offset = max(0, min(offset, len(self.text.rstrip()) - 1))
         word = re.match(r"\S{1,60}", self.text[offset : offset + 60])
-        line, column = self._position(offset)
+        line, column = self.position(offset)
         return Span(self.file, line, column, line, column + (word.end() if word else 1))
 
-    def _position(self, offset: int) -> tuple[int, int]:
+    def position(self, offset: int) -> tuple[int, int]:
         # Not the parsers' own lines: they disagree on which characters end one.
         if self._line_starts is None:
             self._line_starts = [0, *(found.end() for found in re.finditer("\n", self.text))]

@@ -5,6 +5,7 @@ from typing import Literal
 
 CHART_FILE = "Chart.yaml"
 KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_MANIFEST_SUFFIXES = ("yaml", "yml", "json")
 
 FileType = Literal["manifest", "kustomization", "chart", "script", "host"]
 """A `host` is in another language, and may have manifests inside it."""
@@ -16,7 +17,7 @@ HOSTS = {
     **dict.fromkeys(("tf", "jsonnet", "libsonnet", "cue"), "another tool's source"),
 }
 _BY_SUFFIX: dict[str, FileType] = {
-    **dict.fromkeys(("yaml", "yml", "json"), "manifest"),
+    **dict.fromkeys(_MANIFEST_SUFFIXES, "manifest"),
     **dict.fromkeys(("py", "ipynb"), "script"),
     **dict.fromkeys(HOSTS, "host"),
 }
@@ -31,6 +32,10 @@ def suffix_of(path: str) -> str:
 
 def type_of(path: str) -> FileType | None:
     return _BY_NAME.get(path.rpartition("/")[2]) or _BY_SUFFIX.get(suffix_of(path))
+
+
+def has_manifest_suffix(path: str) -> bool:
+    return "." in path and suffix_of(path) in _MANIFEST_SUFFIXES
 
 
 def looks_like_manifest(content: bytes) -> bool:

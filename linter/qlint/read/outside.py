@@ -7,10 +7,9 @@ from contextlib import suppress
 from qlint.core.errors import QlintError
 from qlint.core.options import Options
 from qlint.read.discovery import discover, marks_a_project
+from qlint.read.file_types import has_manifest_suffix
 from qlint.read.files import STDIN, FileSource, is_within, shown
 from qlint.relevance import concerns_queues
-
-_EXTENSIONS = (".yaml", ".yml", ".json")
 
 
 def projects_around(paths: Sequence[str]) -> list[str]:
@@ -39,7 +38,7 @@ def manifests_outside(source: FileSource, projects: Sequence[str], options: Opti
         return []
     contents = []
     for path in found.files:
-        if path.lower().endswith(_EXTENSIONS):
+        if has_manifest_suffix(path):
             with suppress(OSError):
                 if concerns_queues(content := source.read(path)):
                     contents.append(content)

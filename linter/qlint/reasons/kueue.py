@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from qlint.core.unknown import Count
 from qlint.core.wording import counted, listed
-from qlint.kube.quantities import format_quantity
+from qlint.kube.quantities import amount_of, format_quantity
 from qlint.kueue.queues import ClusterQueue
 from qlint.kueue.trials import (
     Charge,
@@ -20,10 +19,6 @@ from qlint.kueue.trials import (
 
 _NO_COHORT = ", and there is no cohort to borrow from"
 _EXCLUSIONS = {"taint": "a taint", "selector": "the selector"}
-
-
-def amount_of(amount: Count, resource: str) -> str:
-    return f"{format_quantity(amount, resource)} {resource}"
 
 
 def flavor_reason(trial: Trial, queue: ClusterQueue) -> str:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from qlint.adoption.suppressions import InvalidSuppression, UnusedSuppression
 from qlint.core.inputs import Inputs
 from qlint.plugin import Mark, Problem, input_rule
+from qlint_rules._notices import notices
 
 _FLAVOR = """
     apiVersion: kueue.x-k8s.io/v1beta2
@@ -30,9 +31,8 @@ _LOCAL_QUEUE = """
     passing=_LOCAL_QUEUE % "cluster-queue-missing",
 )
 def suppression_invalid(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, InvalidSuppression):
-            yield Problem(f"this suppression has no effect: {notice.fault}", Mark(notice.span))
+    for notice in notices(inputs, InvalidSuppression):
+        yield Problem(f"this suppression has no effect: {notice.fault}", Mark(notice.span))
 
 
 @input_rule(
@@ -47,7 +47,6 @@ def suppression_invalid(inputs: Inputs) -> Iterator[Problem]:
     passing=_FLAVOR,
 )
 def suppression_unused(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, UnusedSuppression):
-            message = f"{notice.rule} is suppressed here, but there is no such finding"
-            yield Problem(message, Mark(notice.span, label="remove it"))
+    for notice in notices(inputs, UnusedSuppression):
+        message = f"{notice.rule} is suppressed here, but there is no such finding"
+        yield Problem(message, Mark(notice.span, label="remove it"))

@@ -3,17 +3,11 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from qlint.core.inputs import Notice
 from qlint.core.outcomes import Cause
-from qlint.plugin import Analysis, Inputs, Manifest
+from qlint.plugin import Analysis, Manifest
 from qlint.read.codeflare.origin import ScriptOrigin
 
-NoticeT = TypeVar("NoticeT", bound=Notice)
 CauseT = TypeVar("CauseT", bound=Cause)
-
-
-def notices(inputs: Inputs, sort: type[NoticeT]) -> Iterator[NoticeT]:
-    return (notice for notice in inputs.notices if isinstance(notice, sort))
 
 
 def script_faults(analysis: Analysis, sort: type[CauseT]) -> Iterator[CauseT]:

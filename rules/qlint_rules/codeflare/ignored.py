@@ -13,8 +13,8 @@ from qlint.read.codeflare.notices import (
     QueueIgnored,
     WithoutEffect,
 )
+from qlint_rules._notices import notices
 from qlint_rules.codeflare._examples import QUEUED, cluster, config, job, with_queues
-from qlint_rules.codeflare._scripts import notices
 
 _GROUPS = ("spec", "workerGroupSpecs")
 _READ_BACK = 'same = get_cluster("tune", "lab")\n'

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from qlint.plugin import Inputs, Mark, Problem, input_rule
 from qlint.read.codeflare.notices import ArgumentRefused, EntrypointMissing, ImageMismatch, NameRemoved
+from qlint_rules._notices import notices
 from qlint_rules.codeflare._examples import cluster, config, job
-from qlint_rules.codeflare._scripts import notices
 from qlint_schemas.releases.codeflare import RAY_VERSION, SDK_RELEASE
 
 

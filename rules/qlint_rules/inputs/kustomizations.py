@@ -4,6 +4,7 @@ from qlint.core.documents import Data, KeyPath
 from qlint.core.fields import list_at, maps_at, text_at
 from qlint.plugin import Inputs, Mark, Problem, input_rule
 from qlint.read.notices import NotDeployed, Renamed
+from qlint_rules._notices import notices
 from qlint_rules.inputs._examples import FLAVOR, QUEUES
 
 _NAMING_FIELDS: dict[str, dict[KeyPath, str]] = {
@@ -45,15 +46,14 @@ def _prefixed(cluster_queue: str) -> dict[str, str]:
     passing=_listing("gpu.yaml, cpu.yaml"),
 )
 def file_not_deployed(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, NotDeployed):
-            first, more = notice.objects[0], len(notice.objects) - 1
-            subject = f"{first} and {more} more are" if more else f"{first} is"
-            yield Problem(
-                f"{notice.span.file} is in no kustomization, so {subject} not deployed",
-                Mark(notice.span),
-                related=[Mark(notice.kustomization, label="not listed here")],
-            )
+    for notice in notices(inputs, NotDeployed):
+        first, more = notice.objects[0], len(notice.objects) - 1
+        subject = f"{first} and {more} more are" if more else f"{first} is"
+        yield Problem(
+            f"{notice.span.file} is in no kustomization, so {subject} not deployed",
+            Mark(notice.span),
+            related=[Mark(notice.kustomization, label="not listed here")],
+        )
 
 
 @input_rule(
@@ -72,9 +72,7 @@ def file_not_deployed(inputs: Inputs) -> Iterator[Problem]:
     example_scope="partial",
 )
 def reference_not_renamed(inputs: Inputs) -> Iterator[Problem]:
-    renamed = {
-        (each.root, each.kind, each.written): each for each in inputs.notices if isinstance(each, Renamed)
-    }
+    renamed = {(each.root, each.kind, each.written): each for each in notices(inputs, Renamed)}
     if not renamed:
         return
     for document in inputs.documents:

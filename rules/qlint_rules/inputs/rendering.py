@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from qlint.plugin import Inputs, Mark, Problem, input_rule
 from qlint.read.notices import BuildFailed, ChartFailed, RendererFailed
+from qlint_rules._notices import notices
 from qlint_rules.inputs._examples import FLAVOR
 
 
@@ -28,11 +29,10 @@ def _chart(values: str) -> dict[str, str]:
     passing={"kustomization.yaml": "resources: [flavor.yaml]\n", "flavor.yaml": FLAVOR},
 )
 def kustomize_build_fails(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, BuildFailed):
-            yield Problem(
-                f"{_title('kustomization', notice.root)} does not build: {notice.problem}", Mark(notice.span)
-            )
+    for notice in notices(inputs, BuildFailed):
+        yield Problem(
+            f"{_title('kustomization', notice.root)} does not build: {notice.problem}", Mark(notice.span)
+        )
 
 
 @input_rule(

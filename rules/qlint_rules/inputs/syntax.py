@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from qlint.plugin import Inputs, Mark, Problem, input_rule
 from qlint.read.notices import DuplicateKey, IgnoredContent, Malformed, NotAnObject
+from qlint_rules._notices import notices
 from qlint_rules.inputs._examples import FLAVOR
 
 
@@ -19,14 +20,13 @@ from qlint_rules.inputs._examples import FLAVOR
     passing=FLAVOR + "  labels: {pool: gpu}\n",
 )
 def syntax_error(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, Malformed):
-            related = [Mark(notice.opened_at, label="in what starts here")] if notice.opened_at else []
-            yield Problem(
-                f"{notice.span.file} does not parse: {notice.problem}",
-                Mark(notice.span, label="kubectl stops here"),
-                related=related,
-            )
+    for notice in notices(inputs, Malformed):
+        related = [Mark(notice.opened_at, label="in what starts here")] if notice.opened_at else []
+        yield Problem(
+            f"{notice.span.file} does not parse: {notice.problem}",
+            Mark(notice.span, label="kubectl stops here"),
+            related=related,
+        )
 
 
 @input_rule(
@@ -43,12 +43,11 @@ def syntax_error(inputs: Inputs) -> Iterator[Problem]:
     passing=FLAVOR,
 )
 def not_an_object(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, NotAnObject):
-            yield Problem(
-                f"a document in {notice.span.file} {notice.problem}",
-                Mark(notice.span, label="kubectl refuses this document"),
-            )
+    for notice in notices(inputs, NotAnObject):
+        yield Problem(
+            f"a document in {notice.span.file} {notice.problem}",
+            Mark(notice.span, label="kubectl refuses this document"),
+        )
 
 
 @input_rule(
@@ -63,13 +62,12 @@ def not_an_object(inputs: Inputs) -> Iterator[Problem]:
     passing=FLAVOR,
 )
 def duplicate_key(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, DuplicateKey):
-            yield Problem(
-                f"the key {notice.key} is set twice in {notice.span.file}, and only the later value counts",
-                Mark(notice.span, label="this one wins"),
-                related=[Mark(notice.earlier, label="this one is lost")],
-            )
+    for notice in notices(inputs, DuplicateKey):
+        yield Problem(
+            f"the key {notice.key} is set twice in {notice.span.file}, and only the later value counts",
+            Mark(notice.span, label="this one wins"),
+            related=[Mark(notice.earlier, label="this one is lost")],
+        )
 
 
 @input_rule(
@@ -84,10 +82,9 @@ def duplicate_key(inputs: Inputs) -> Iterator[Problem]:
     passing=FLAVOR + "---\n" + FLAVOR.replace("gpu", "cpu"),
 )
 def ignored_content(inputs: Inputs) -> Iterator[Problem]:
-    for notice in inputs.notices:
-        if isinstance(notice, IgnoredContent):
-            cause = "its lines end in CR alone" if notice.has_bare_returns else "the document above has ended"
-            yield Problem(
-                f"kubectl drops this part of {notice.span.file}, because {cause}",
-                Mark(notice.span, label="ignored from here to the next `---`"),
-            )
+    for notice in notices(inputs, IgnoredContent):
+        cause = "its lines end in CR alone" if notice.has_bare_returns else "the document above has ended"
+        yield Problem(
+            f"kubectl drops this part of {notice.span.file}, because {cause}",
+            Mark(notice.span, label="ignored from here to the next `---`"),
+        )

@@ -5,10 +5,9 @@ from functools import partial
 
 from qlint.core.documents import KeyPath
 from qlint.core.fields import value_at
-from qlint.kube.quantities import parse_quantity
+from qlint.kube.quantities import amount_of, parse_quantity
 from qlint.kueue.holds import LimitRangeViolated, RequestAboveLimit
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue, rule
-from qlint.reasons.kueue import amount_of
 from qlint_rules.kueue._job_samples import job_set
 from qlint_rules.kueue._quota_proposals import spelt_like
 from qlint_rules.kueue._samples import QUEUES, documents, job

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from qlint.core.wording import listed
-from qlint.kube.quantities import format_quantity
+from qlint.kube.quantities import amount_of, format_quantity
 from qlint.kueue.causes import ExceedsCapacity
 from qlint.kueue.queues import ClusterQueue
 from qlint.kueue.trials import Charge, Trial
 from qlint.kueue.workload import PodSet
 from qlint.plugin import Analysis, Mark, Problem, Proposal, rule
-from qlint.reasons.kueue import amount_of, supply_reason
+from qlint.reasons.kueue import supply_reason
 from qlint_rules.kueue import _quota_proposals as quota
 from qlint_rules.kueue._misfits import flavor_notes, misfit_problem, pod_set_name, pods_need, request_mark
 from qlint_rules.kueue._placement_proposals import open_flavors

@@ -7,13 +7,12 @@ from qlint.core.edits import Edit
 from qlint.core.fields import value_at
 from qlint.core.nearest import is_misspelling, nearest
 from qlint.core.wording import did_you_mean, listed
-from qlint.kube.quantities import round_up, step_of
+from qlint.kube.quantities import amount_of, round_up, step_of
 from qlint.kube.requests import request_path
 from qlint.kueue.causes import PodSetUnassigned, ResourceNotCovered
 from qlint.kueue.queues import ResourceGroup
 from qlint.kueue.workload import PodSet, Workload
 from qlint.plugin import Analysis, Append, Mark, Problem, Proposal, RenameKey, rule
-from qlint.reasons.kueue import amount_of
 from qlint_rules.kueue._misfits import misfit_problem, pod_spec_path, request_mark
 from qlint_rules.kueue._quota_proposals import known, spelt_like
 from qlint_rules.kueue._samples import QUEUES, documents, job

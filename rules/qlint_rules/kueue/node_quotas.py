@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from qlint.core.kinds import NODE
 from qlint.core.wording import counted
 from qlint.kube.nodes import Node, parse_node
+from qlint.kube.quantities import amount_of
 from qlint.kube.selectors import equalities, matches
 from qlint.kueue.queues import Flavor, Quota, QuotaHolder
 from qlint.plugin import Analysis, Mark, Problem, rule
-from qlint.reasons.kueue import amount_of
 from qlint_rules.kueue._queues import quota_holders
 from qlint_rules.kueue._samples import QUEUES, documents, node
 

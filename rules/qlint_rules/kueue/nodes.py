@@ -12,12 +12,11 @@ from qlint.core.manifests import Ref
 from qlint.core.wording import counted, listed
 from qlint.kube.nodes import Node, parse_node, pods_that_fit
 from qlint.kube.pods import PodTemplate
-from qlint.kube.quantities import Resources, format_quantity
+from qlint.kube.quantities import Resources, amount_of, format_quantity
 from qlint.kube.requests import pod_requests
 from qlint.kube.selectors import equalities
 from qlint.kube.taints import Taint, Toleration, parse_tolerations, tolerated
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, rule
-from qlint.reasons.kueue import amount_of
 from qlint_rules.kueue._admitted import Placed, placed_pod_sets
 from qlint_rules.kueue._misfits import is_written, pod_spec_path, request_mark
 from qlint_rules.kueue._placement_proposals import tolerate

@@ -8,11 +8,10 @@ from qlint.core.fields import map_at
 from qlint.core.kinds import RESOURCE_QUOTA
 from qlint.core.unknown import Count
 from qlint.core.wording import listed
-from qlint.kube.quantities import ONE, format_quantity, parse_resources
+from qlint.kube.quantities import ONE, amount_of, format_quantity, parse_resources
 from qlint.kube.requests import pod_limits, pod_requests
 from qlint.kueue.workload import Workload
 from qlint.plugin import Analysis, Manifest, Mark, Problem, Proposal, SetValue, rule
-from qlint.reasons.kueue import amount_of
 from qlint_rules.kueue._misfits import request_mark
 from qlint_rules.kueue._quota_proposals import known, spelt_like
 from qlint_rules.kueue._samples import QUEUES, documents, job

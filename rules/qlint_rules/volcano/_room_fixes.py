@@ -6,7 +6,7 @@ from qlint.core.documents import KeyPath
 from qlint.core.edits import Edit
 from qlint.core.fields import count_at, value_at
 from qlint.core.wording import listed
-from qlint.kube.quantities import format_quantity, step_of
+from qlint.kube.quantities import amount_of, format_quantity, step_of
 from qlint.kube.requests import request_path
 from qlint.plugin import Analysis, Proposal, SetValue
 from qlint.volcano.amounts import short_of
@@ -16,7 +16,7 @@ from qlint.volcano.queues import Queue
 from qlint.volcano.room import amounts_of, own_capability
 from qlint.volcano.state import ClusterState
 from qlint_rules.volcano._guarantors import Guarantors
-from qlint_rules.volcano._wording import amount, set_amount, set_bound
+from qlint_rules.volcano._wording import set_amount, set_bound
 
 
 def room_fixes(analysis: Analysis, cause: NoRoom) -> Iterator[Proposal]:
@@ -27,14 +27,14 @@ def room_fixes(analysis: Analysis, cause: NoRoom) -> Iterator[Proposal]:
     for rival, share in list(guarantors.of(queue, cause.holder, resource).largest.items())[:1]:
         if (left := share - cause.asked + cause.most) >= 0:
             edit = set_bound(rival, "guarantee", resource, left)
-            yield Proposal(f"lower the guarantee of {rival.ref.name} to {amount(left, resource)}", (edit,))
+            yield Proposal(f"lower the guarantee of {rival.ref.name} to {amount_of(left, resource)}", (edit,))
     free = amounts_of(state.rooms.of(queue).most)
     if cause.counts is not None:
         yield from _shrunk_gang(gang, cause.counts, resource, free)
         yield from _shrunk_requests(gang, cause.counts, resource, free[resource])
     elif gang.form == "pod-group" and free[resource]:
         edit = set_amount(gang.manifest, cause.path, resource, free[resource])
-        yield Proposal(f"lower minResources to {amount(free[resource], resource)}", (edit,))
+        yield Proposal(f"lower minResources to {amount_of(free[resource], resource)}", (edit,))
 
 
 def _raised_capabilities(
@@ -112,4 +112,4 @@ def smaller_pods(members: Members, resource: str, most: int) -> Iterator[Proposa
     edits = tuple(
         set_amount(source, at, resource, most) for at in paths if value_at(source.data, *at) == written
     )
-    yield Proposal(f"lower the request to {amount(most, resource)}", edits)
+    yield Proposal(f"lower the request to {amount_of(most, resource)}", edits)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from qlint.core.documents import KeyPath, Part
 from qlint.core.fields import value_at
 from qlint.core.manifests import Manifest
-from qlint.core.unknown import Count
 from qlint.core.wording import listed
 from qlint.kube.quantities import format_quantity
 from qlint.plugin import Analysis, Mark, SetValue
@@ -24,10 +23,6 @@ _FATES = {
 def fate(analysis: Analysis, manifest: Manifest) -> str:
     """The start of a message: `Queue team is refused`."""
     return f"{manifest.ref.title} {_FATES.get(analysis.verdict(manifest) or '', 'may not work')}"
-
-
-def amount(number: Count, resource: str) -> str:
-    return f"{format_quantity(number, resource)} {resource}"
 
 
 def titles(things: Iterable[Manifest | Queue]) -> str:

@@ -5,13 +5,13 @@ from functools import partial
 
 from qlint.core.manifests import Manifest
 from qlint.core.wording import listed
-from qlint.kube.quantities import format_quantity
+from qlint.kube.quantities import amount_of, format_quantity
 from qlint.plugin import Analysis, Mark, Problem, Proposal, RenameKey, rule
 from qlint.volcano.amounts import CPU_AND_MEMORY, exceeds, is_counted
 from qlint.volcano.causes import CapabilityAboveAncestor, ChildrenExceedParent
 from qlint.volcano.queues import Queue, bound_path
 from qlint_rules.volcano._examples import namespace_queue, queue
-from qlint_rules.volcano._wording import amount, bound_mark, fate, set_bound, stored_queues
+from qlint_rules.volcano._wording import bound_mark, fate, set_bound, stored_queues
 
 _MOST_SHARES = 40
 
@@ -44,7 +44,7 @@ def capability_above_ancestor(analysis: Analysis) -> Iterator[Problem]:
         limit = format_quantity(ancestor.capability[resource], resource)
         yield Problem(
             f"{fate(analysis, cause.subject)}: its capability of "
-            f"{amount(cause.queue.capability[resource], resource)} is above the {limit} "
+            f"{amount_of(cause.queue.capability[resource], resource)} is above the {limit} "
             f"of {ancestor.ref.title}",
             Mark(cause.subject, cause.path, f"above {limit}"),
             related=bound_mark(
@@ -62,7 +62,7 @@ def _capability_fixes(cause: CapabilityAboveAncestor) -> Iterator[Proposal]:
     ):
         if isinstance(number := model.capability[cause.resource], int):
             yield Proposal(
-                f"{verb} the capability of {changed.ref.name} to {amount(number, cause.resource)}",
+                f"{verb} the capability of {changed.ref.name} to {amount_of(number, cause.resource)}",
                 (set_bound(changed, "capability", cause.resource, number),),
             )
 
@@ -87,7 +87,7 @@ def children_exceed_parent(analysis: Analysis) -> Iterator[Problem]:
         shares = _shares(analysis, cause, affected)
         limit = parent.bound(bound).get(resource)
         has = "sets none, which counts as 0" if limit is None else f"has {format_quantity(limit, resource)}"
-        total = f"the total {bound} below {parent.ref.title} to {amount(sum(shares.values()), resource)}"
+        total = f"the total {bound} below {parent.ref.title} to {amount_of(sum(shares.values()), resource)}"
         if not shares:
             message = (
                 f"{fate(analysis, cause.subject)}: its {bound} names {resource}, and that "
@@ -144,12 +144,14 @@ def _sum_fixes(cause: ChildrenExceedParent, shares: dict[Queue, int]) -> Iterato
             edits = [set_bound(child, bound, resource, left)]
             if bound == "deserved" and exceeds(child.guarantee.get(resource, 0), left) is True:
                 edits.append(set_bound(child, "guarantee", resource, left))
-            yield Proposal(f"lower the {bound} of {_short(child)} to {amount(left, resource)}", tuple(edits))
+            yield Proposal(
+                f"lower the {bound} of {_short(child)} to {amount_of(left, resource)}", tuple(edits)
+            )
     if parent.declared:
         edits = [set_bound(parent, bound, resource, total)]
         if bound == "guarantee" and exceeds(total, parent.deserved.get(resource, 0)) is True:
             edits.append(set_bound(parent, "deserved", resource, total))
-        yield Proposal(f"raise the {bound} of {_short(parent)} to {amount(total, resource)}", tuple(edits))
+        yield Proposal(f"raise the {bound} of {_short(parent)} to {amount_of(total, resource)}", tuple(edits))
 
 
 @rule(

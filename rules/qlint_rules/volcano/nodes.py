@@ -5,7 +5,7 @@ from functools import partial
 
 from qlint.core.wording import counted
 from qlint.kube.nodes import Node
-from qlint.kube.quantities import format_quantity
+from qlint.kube.quantities import amount_of, format_quantity
 from qlint.kube.requests import request_path
 from qlint.plugin import Analysis, Mark, Problem, Proposal, rule
 from qlint.volcano import amounts
@@ -15,7 +15,6 @@ from qlint.volcano.names import ROOT
 from qlint.volcano.queues import bound_path
 from qlint_rules.volcano._examples import guaranteed, job, node, queue
 from qlint_rules.volcano._room_fixes import fewer_pods, smaller_pods
-from qlint_rules.volcano._wording import amount
 
 _TWO_NODES = node(8) + node(8, "node-2")
 
@@ -60,7 +59,7 @@ def _shortfall(analysis: Analysis, cause: NodesTooSmall) -> tuple[str, Mark, lis
             )
             at = Mark(members.source, request_path(members.template, resource), "fits on no Node")
             return (
-                f"{pods} ask for {amount(asked, resource)} each, and {has}",
+                f"{pods} ask for {amount_of(asked, resource)} each, and {has}",
                 at,
                 list(smaller_pods(members, resource, most)),
             )
@@ -108,7 +107,7 @@ def guarantees_exceed_nodes(analysis: Analysis) -> Iterator[Problem]:
                 Mark(each.manifest, bound_path("guarantee", resource), "guaranteed") for each in holders
             )
             yield Problem(
-                f"the top-level Queues are guaranteed {amount(total, resource)}, and "
+                f"the top-level Queues are guaranteed {amount_of(total, resource)}, and "
                 f"{counted(len(state.nodes.all), 'Node')} can give {format_quantity(present, resource)}",
                 first,
                 related=others,

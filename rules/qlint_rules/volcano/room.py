@@ -5,7 +5,7 @@ from functools import partial
 
 from qlint.core.manifests import Ref
 from qlint.core.wording import counted
-from qlint.kube.quantities import format_quantity
+from qlint.kube.quantities import amount_of, format_quantity
 from qlint.plugin import Analysis, Mark, Problem, rule
 from qlint.volcano.causes import AboveCapability, CrowdedOut, NoRoom
 from qlint.volcano.queues import Queue, bound_path
@@ -13,7 +13,7 @@ from qlint.volcano.room import own_capability
 from qlint_rules.volcano._examples import guaranteed, job, namespace_queue, queue
 from qlint_rules.volcano._guarantors import Guarantors, Rivals
 from qlint_rules.volcano._room_fixes import room_fixes
-from qlint_rules.volcano._wording import amount, bound_mark, stored_queues, titles
+from qlint_rules.volcano._wording import bound_mark, stored_queues, titles
 
 _ASSUMED = (
     "no scheduler configuration is in the inputs; limits of ancestors need capacity with enableHierarchy"
@@ -29,7 +29,7 @@ def _neighbours(guarantee: int) -> str:
 
 
 def _demand(cause: NoRoom) -> str:
-    asked = amount(cause.asked, cause.resource)
+    asked = amount_of(cause.asked, cause.resource)
     if cause.counts is None:
         return f"its minResources are {asked}"
     pods = sum(cause.counts)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from qlint.kube.quantities import amount_of
 from qlint.plugin import Analysis, Mark, Problem, Proposal, Remove, SetValue, rule
 from qlint.volcano.causes import BoundsOutOfOrder, QueueInvalid, WorkloadInvalid
 from qlint.volcano.queues import Bound, bound_path, parse_queue
 from qlint_rules.volcano._examples import guaranteed, job, queue
-from qlint_rules.volcano._wording import amount, bound_mark, fate, set_bound
+from qlint_rules.volcano._wording import bound_mark, fate, set_bound
 
 
 @rule(
@@ -96,7 +97,7 @@ def _order_fixes(cause: BoundsOutOfOrder) -> Iterator[Proposal]:
     for verb, bound, number in moves:
         if isinstance(number, int):
             edit = set_bound(own, bound, resource, number)
-            yield Proposal(f"{verb} the {bound} to {amount(number, resource)}", (edit,))
+            yield Proposal(f"{verb} the {bound} to {amount_of(number, resource)}", (edit,))
     if high is None:
         yield Proposal(
             f"drop the guarantee of {resource}", (Remove(cause.subject, bound_path("guarantee", resource)),)

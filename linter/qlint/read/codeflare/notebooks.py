@@ -2,11 +2,11 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
 from qlint.core.fields import maps_at
+from qlint.read.chunks import Chunk
 
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{},]')
 _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)
@@ -15,7 +15,7 @@ _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|."
 class Notebook:
     def __init__(self, text: str) -> None:
         """Raises `ValueError` if the text is no JSON."""
-        self._text = text
+        self._text, self._whole = text, Chunk(text, "")
         try:
             cells = maps_at(json.loads(text), "cells")
         except RecursionError:
@@ -40,12 +40,7 @@ class Notebook:
         offset = offsets[min(index, len(offsets) - 1)] if offsets else 0
         if after and (character := _CHARACTER.match(self._text, offset)):
             offset = character.end()
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self._text))]
+        return self._whole.position(offset)
 
     @cached_property
     def _strings(self) -> dict[int, list[tuple[int, int]]]:

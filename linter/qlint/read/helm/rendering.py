@@ -16,7 +16,7 @@ from qlint.core.manifests import UNSET_NAMESPACE
 from qlint.core.settings import Settings
 from qlint.read.chunks import Chunk
 from qlint.read.decoding import decode
-from qlint.read.file_types import CHART_FILE
+from qlint.read.file_types import CHART_FILE, has_manifest_suffix
 from qlint.read.files import joined
 from qlint.read.harvest import Harvest
 from qlint.read.helm.charts import Chart, is_output, staged_files
@@ -36,7 +36,6 @@ _PLACE = re.compile(r"[\w.-]+/((?:charts/[\w.-]+/)*templates/[\w./-]+\w)(?::(\d+
 _BLANK_IMAGE = re.compile(r"""^(?:( +)|( *)- )image: (?=(?:""|'')?\n(?!\1 |\2   )).*""", re.MULTILINE)
 _REQUIRED = "|".join(relevance.REQUIRED_FIELDS)
 _BLANK = re.compile(rf"^(?P<lead>[ -]*+)(?P<key>{_REQUIRED}): ?(?:\"\"|''|\":\"|(?<= ))$", re.MULTILINE)
-_MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 class ChartReader:
@@ -155,7 +154,7 @@ class ChartReader:
         for staged, path in chart.files.items():
             if not is_output(staged) or staged.endswith("values.yaml"):
                 continue
-            if b"{{" not in self._shelf.content(path) and path.lower().endswith(_MANIFEST_SUFFIXES):
+            if b"{{" not in self._shelf.content(path) and has_manifest_suffix(path):
                 harvest += read_plain(self._shelf, path)
             else:
                 named = self._shelf.kinds_named(path)

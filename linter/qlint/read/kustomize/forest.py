@@ -20,6 +20,10 @@ class Tree(Struct, frozen=True, eq=False):
     has_cycle: bool
     is_too_deep: bool
 
+    @property
+    def is_buildable(self) -> bool:
+        return not (self.has_cycle or self.is_too_deep or len(self.files) > limits.RENDER_FILES)
+
 
 class Forest:
     def __init__(self, shelf: Shelf, files: Iterable[str]) -> None:

@@ -46,7 +46,7 @@ class RootReader:
 
     def read(self, tree: Tree) -> Harvest:
         root = tree.top.folder
-        if tree.has_cycle or tree.is_too_deep or len(tree.files) > limits.RENDER_FILES:
+        if not tree.is_buildable:
             return _refuse(tree)
         harvest = read_gaps(self._shelf, tree)
         objects = self._render(tree) or self._fall_back(tree, is_reported=bool(harvest.notices))
@@ -77,7 +77,7 @@ class RootReader:
 
     def _obstacle(self, tree: Tree) -> str | None:
         """Why kustomize is not even tried."""
-        if tree.has_cycle or tree.is_too_deep or len(tree.files) > limits.RENDER_FILES:
+        if not tree.is_buildable:
             return "it cannot be built"
         for member in tree.members:
             if builtin_transformers(self._shelf, member) is None:

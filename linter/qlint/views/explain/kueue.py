@@ -7,9 +7,10 @@ from qlint.core import kinds
 from qlint.core.manifests import UNSET_NAMESPACE, Manifest
 from qlint.core.wording import counted, listed
 from qlint.formats.tables import Row, Table
+from qlint.kube.quantities import amount_of
 from qlint.kueue.queues import ClusterQueue
 from qlint.kueue.workload import Workload
-from qlint.reasons.kueue import amount_of, flavor_reason
+from qlint.reasons.kueue import flavor_reason
 from qlint.views.amounts import count_text
 from qlint.views.explain.section import Section, statements
 

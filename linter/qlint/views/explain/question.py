@@ -7,15 +7,17 @@ from msgspec.structs import replace
 
 from qlint.core import kinds
 from qlint.core.cluster import Cluster
-from qlint.core.documents import Data, Document, KeyPath, Part, Span
+from qlint.core.documents import Data, Document, Span
 from qlint.core.errors import QlintError
 from qlint.core.manifests import Manifest, Ref, identify
 from qlint.kube.quantities import parse_quantity
+from qlint.read.origins import PinnedOrigin
 from qlint.views.lookup import look_up
 
 NAME = "your-job"
 FILE = "<request>"
 
+_ORIGIN = PinnedOrigin(Span(FILE))
 _KUEUE_API = f"{kinds.KUEUE}/v1beta1"
 """The version that every supported release serves."""
 
@@ -27,14 +29,6 @@ class Question(Struct, frozen=True, kw_only=True):
     pods: int = 1
     node_selector: Mapping[str, str] = {}
     tolerated_keys: Sequence[str] = ()
-
-
-class _CommandLine(Struct, frozen=True):
-    file: str = FILE
-    line: int = 1
-
-    def locate(self, path: KeyPath, part: Part = "value") -> Span:
-        return Span(self.file)
 
 
 def with_question(clusters: Sequence[Cluster], question: Question, namespace: str | None) -> list[Cluster]:
@@ -85,9 +79,7 @@ def _ask(cluster: Cluster, queue: Ref, question: Question) -> Cluster:
         if not cluster.settings.namespace:
             manifests = [_open_to_all(each) if each.ref == queue else each for each in manifests]
     first = max(manifest.order for manifest in manifests) + 1
-    manifests += [
-        identify(Document(data, _CommandLine()), first + n, namespace) for n, data in enumerate(made)
-    ]
+    manifests += [identify(Document(data, _ORIGIN), first + n, namespace) for n, data in enumerate(made)]
     return replace(cluster, manifests=manifests)
 
 

@@ -40,10 +40,10 @@ def _audience(queue: Queue, state: ClusterState) -> Iterator[str]:
 
 
 def _gang(gang: Gang, state: ClusterState) -> Section:
-    present = sum(members.count for members in gang.members)
+    present = sum(gang.counts)
     title = f"Gang: has {counted(present, 'Pod')}, needs {gang.needed:,} at once"
     queue = state.tree.queues.get(gang.queue.ref)
-    pods = gang.asks(least_pods(gang, [members.count for members in gang.members]))
+    pods = gang.asks(least_pods(gang, gang.counts))
     reserved = gang.min_resources or {}
     needs = {name: max(pods.get(name, 0), reserved.get(name, 0)) for name in {**pods, **reserved}}
     if queue is None or state.readiness.of(queue).ruling.failed:

@@ -1,7 +1,7 @@
 """The graph's chains as trees, cut down to what a person can take in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from qlint.core import kinds
 from qlint.core.manifests import Ref
 from qlint.core.outcomes import Ceiling
 from qlint.core.wording import counted, listed
+from qlint.graph import closure
 from qlint.views.amounts import amount_text, count_text
 from qlint.views.standing import above, below, is_fault, outcome_of, state_of
 
@@ -47,7 +48,8 @@ class Forest:
         lone = (manifest.ref for manifest in analysis.outcomes if manifest.ref.kind in _TOPS)
         linked = (ref for ref in analysis.graph.nodes() if above(ref, analysis) or below(ref, analysis))
         self._states = {ref: state_of(ref, analysis) for ref in (*linked, *lone)}
-        self._troubled = self._with_ancestors(ref for ref, state in self._states.items() if is_fault(state))
+        faulty = (ref for ref, state in self._states.items() if is_fault(state))
+        self._troubled = closure(faulty, lambda ref: above(ref, analysis))
 
     @property
     def refs(self) -> Collection[Ref]:
@@ -69,15 +71,6 @@ class Forest:
                 break
             nodes = self._walk(roots, sound_children)
         return nodes
-
-    def _with_ancestors(self, refs: Iterable[Ref]) -> set[Ref]:
-        pending = list(refs)
-        found = set(pending)
-        while pending:
-            fresh = set(above(pending.pop(), self._analysis)) - found
-            found |= fresh
-            pending += fresh
-        return found
 
     def _walk(self, roots: Sequence[Ref], sound_children: int | None) -> list[Node]:
         nodes: list[Node] = []

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from qlint.core.manifests import Ref
+from qlint.kube.priorities import SYSTEM_CLASSES
 from qlint.volcano.amounts import Amounts, counted, total_of
 from qlint.volcano.gang import Members, rank_of
 from qlint.volcano.simulation.ledger import Holding, Ledger
@@ -14,7 +15,6 @@ from qlint.volcano.state import ClusterState
 Action = Literal["preempt", "reclaim"]
 
 _SWITCHES: dict[Action, str] = {"preempt": "enablePreemptable", "reclaim": "enableReclaimable"}
-_CRITICAL = ("system-cluster-critical", "system-node-critical")
 
 
 class Pod(NamedTuple):
@@ -136,7 +136,7 @@ def _spare(evictor: Pod, candidates: Sequence[Pod]) -> Iterator[Pod]:
 def _not_critical(evictor: Pod, candidates: Sequence[Pod]) -> Iterator[Pod]:
     for pod in candidates:
         if (
-            pod.like.priority.name not in _CRITICAL
+            pod.like.priority.name not in SYSTEM_CLASSES
             and pod.holding.gang.manifest.ref.namespace != "kube-system"
         ):
             yield pod
