@@ -131,3 +131,12 @@ def test_bases_nest_only_so_deep():
     inputs = read(files | {f"l100/{name}": text for name, text in ROOT.items()})
 
     assert [each.problem for each in inputs.notices] == ["its bases nest beyond the limit of 64 levels"]
+
+
+def test_every_file_of_a_root_that_mentions_queues_counts_as_read():
+    bases = [f"base-{number}" for number in range(5)]
+    files = {
+        f"{base}/kustomization.yaml": "commonLabels: {kueue.x-k8s.io/queue-name: main}" for base in bases
+    }
+
+    assert read(files | {"kustomization.yaml": f"resources: [{', '.join(bases)}]"}).files_read == 5

@@ -42,7 +42,8 @@ class RootReader:
         self.task = cache(self._plan)
 
     def concerns_queues(self, tree: Tree) -> bool:
-        return any(map(self._shelf.concerns_queues, tree.files))
+        # Every file is asked, or the count of files read would depend on the order of a set.
+        return bool([file for file in tree.files if self._shelf.concerns_queues(file)])
 
     def read(self, tree: Tree) -> Harvest:
         root = tree.top.folder
